@@ -1,0 +1,1 @@
+"""The course tables, installed as `course_utils.data`."""

@@ -1,0 +1,1 @@
+"""The look-up pages, installed as `course_utils.docs`."""

@@ -1,0 +1,1 @@
+"""The lessons, installed as `course_utils.notebooks`."""
