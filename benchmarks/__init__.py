@@ -1,0 +1,1 @@
+"""Timings and simulations behind the figures in docs/."""
