@@ -1,0 +1,165 @@
+"""Labels and scores become clean arrays, or one clear error."""
+
+import math
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+_LABELS_LISTED = 5
+_LABEL_WIDTH = 30
+
+
+def labels_and_scores(
+    y_true: ArrayLike, y_score: ArrayLike, pos_label: object = None
+) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+    """Return which rows are positive, and each row's score."""
+    is_positive, scores = as_labels(y_true, pos_label), as_scores(y_score)
+    check_paired(y_true=y_true, y_score=y_score)
+    return is_positive, scores
+
+
+def as_column(values: ArrayLike, name: str) -> np.ndarray:
+    """Return one value per row as a flat array. `name` is what errors call the column."""
+    column = np.asarray(values)
+    if column.dtype.kind in "US":
+        # NumPy would turn a NaN in a list of strings into the text "nan".
+        column = np.asarray(values, dtype=object)
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked values. Fill them in, or drop those rows everywhere.")
+    if column.ndim == 0:
+        raise ValueError(
+            f"{name} is a single {type(values).__name__}. "
+            "Pass a list, an array or a pandas column with one value per row."
+        )
+    if len(column) == 0:
+        raise ValueError(f"{name} has no rows. Check the filter or split that made it.")
+    if column.shape[1:] not in ((), (1,)):
+        raise ValueError(
+            f"{name} has shape {column.shape}, but must be one column. From predict_proba, take "
+            "the positive class's column; model.classes_ gives the order of the columns."
+        )
+    return column.ravel()
+
+
+def check_paired(**columns: ArrayLike) -> None:
+    """Refuse columns, passed by name, whose rows cannot safely be paired by position."""
+    lengths = {name: len(column) for name, column in columns.items()}  # type: ignore[arg-type]
+    if len(set(lengths.values())) > 1:
+        listed = ", ".join(f"{name} has {length:,} rows" for name, length in lengths.items())
+        raise ValueError(f"The lengths differ: {listed}. Take them all from the same rows.")
+    indexes = [
+        (name, column.index)
+        for name, column in columns.items()
+        if isinstance(column, pd.Series | pd.DataFrame)
+    ]
+    for name, index in indexes[1:]:
+        first, first_index = indexes[0]
+        if not index.equals(first_index):
+            raise ValueError(
+                f"{first} and {name} have different indexes, so their rows may not match. "
+                f"If the rows are already in the same order, pass {name}.to_numpy(). "
+                f"To match them by index, pass {name}.loc[{first}.index]."
+            )
+
+
+def as_labels(y_true: ArrayLike, pos_label: object = None) -> NDArray[np.bool_]:
+    """Return which rows are positive. Only 0/1, False/True and -1/1 need no `pos_label`."""
+    labels = as_column(y_true, "y_true")
+    _refuse_rows(pd.isna(labels), "y_true is missing", "Fill in the labels")
+    like_first = labels == labels[0]
+    first, second = labels[0], labels[like_first.argmin()]
+    if like_first.all():
+        raise ValueError(
+            f"y_true holds only one class: {_list_labels(labels)}. Both positives and negatives "
+            "are needed: use more rows, or a stratified split."
+        )
+    if not (like_first | (labels == second)).all():
+        raise ValueError(
+            f"y_true holds more than two labels: {_list_labels(labels)}. Check that the labels "
+            "come first and the scores second. To single out a class, pass y_true == label."
+        )
+    if pos_label is None:
+        if {first, second} not in ({0, 1}, {-1, 1}):
+            raise ValueError(
+                f"y_true holds {_list_labels(labels)}. Say which is positive with pos_label=..."
+            )
+        pos_label = 1
+    if np.ndim(pos_label) or pos_label not in (first, second):  # type: ignore[arg-type]
+        raise ValueError(
+            f"pos_label={_shorten(pos_label)} is not in y_true, which holds "
+            f"{_list_labels(labels)}. Pass one of those."
+        )
+    return like_first if first == pos_label else ~like_first
+
+
+def as_scores(y_score: ArrayLike, name: str = "y_score") -> NDArray[np.float64]:
+    """Return finite scores as floats. `name` is what errors call the column."""
+    column = as_column(y_score, name)
+    _refuse_rows(pd.isna(column), f"{name} is missing (NaN)", "Score those rows")
+    not_numbers = (
+        f"{name} must hold real numbers, higher for more likely positives, but starts with "
+        f"{_shorten(column[0])}. Pass a column of predict_proba, or decision_function."
+    )
+    if column.dtype.kind not in "biufO":
+        raise ValueError(not_numbers)
+    try:
+        scores = column.astype(np.float64, copy=False)
+    except (TypeError, ValueError):
+        raise ValueError(not_numbers) from None
+    _refuse_rows(~np.isfinite(scores), f"{name} is infinite or NaN", "Give them finite scores")
+    return scores
+
+
+def are_probabilities(scores: np.ndarray) -> bool:
+    """Return whether every score lies within 0 to 1."""
+    return bool(scores.min() >= 0 and scores.max() <= 1)
+
+
+def resolve_threshold(scores: ArrayLike, threshold: float | None) -> float:
+    """Return the threshold to hold against the float64 scores: 0.5 if none is given.
+
+    Pass `scores` as the user gave them. A float32 0.7 lies just below a float64 0.7, so the
+    threshold is rounded as NumPy rounds it in the user's own `scores >= threshold`.
+    """
+    given = np.asarray(scores)
+    if threshold is None:
+        values = as_scores(given)
+        if not are_probabilities(values):
+            raise ValueError(
+                f"The scores run from {values.min():.10g} to {values.max():.10g}, outside 0 to 1, "
+                "so 0.5 is no default. Pass threshold=... (0 is usual for margins and log-odds)."
+            )
+        return 0.5
+    if not isinstance(threshold, Real) or math.isnan(threshold):
+        raise ValueError(
+            f"threshold is {_shorten(threshold)}. Pass one number: the lowest score to flag."
+        )
+    if given.dtype.kind != "f":
+        return float(threshold)
+    with np.errstate(over="ignore"):
+        return float(np.result_type(given.dtype, threshold).type(threshold))
+
+
+def _refuse_rows(is_bad: NDArray[np.bool_], problem: str, mend: str) -> None:
+    if is_bad.any():
+        raise ValueError(
+            f"{problem} in {is_bad.sum():,} of {len(is_bad):,} rows, first at position "
+            f"{is_bad.argmax()}. {mend}, or drop those rows from every column."
+        )
+
+
+def _list_labels(labels: np.ndarray) -> str:
+    counts = pd.Series(labels.tolist()).value_counts()
+    listed = ", ".join(
+        f"{_shorten(label)} ({count:,} {'row' if count == 1 else 'rows'})"
+        for label, count in counts.head(_LABELS_LISTED).items()
+    )
+    unlisted = len(counts) - _LABELS_LISTED
+    return f"{listed} and {unlisted:,} more" if unlisted > 0 else listed
+
+
+def _shorten(value: object) -> str:
+    text = repr(value.item() if isinstance(value, np.generic) else value)
+    return text if len(text) <= _LABEL_WIDTH else text[:_LABEL_WIDTH] + "..."
