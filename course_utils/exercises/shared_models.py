@@ -1,0 +1,42 @@
+"""Data and models that several answer keys compute their answers from."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import Pipeline, make_pipeline
+
+from ..datasets import heart_development, load_diabetes_screen, load_loans
+from ..preparation import make_preprocessor
+from ..seed import SEED
+
+FOLDS = StratifiedKFold(5, shuffle=True, random_state=SEED)
+LOAN_FEATURES = ["int_rate", "funded_amnt", "annual_inc", "term", "inq_last_6mths", "all_util"]
+
+
+@cache
+def table(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    """`(X, y)` of "heart", "diabetes" or "loans", as the exercises set them up."""
+    if name == "heart":
+        return heart_development()
+    if name == "loans":
+        loans = load_loans()
+        return loans[LOAN_FEATURES], loans.bad
+    adults = load_diabetes_screen().query("age >= 20")
+    return adults.drop(columns=["person_id", "high_hba1c"]), adults.high_hba1c
+
+
+def logistic(**settings: Any) -> Pipeline:
+    return make_pipeline(make_preprocessor(), LogisticRegression(**settings))
+
+
+@cache
+def out_of_fold(name: str, **settings: Any) -> tuple[NDArray[Any], NDArray[np.float64]]:
+    """A table's labels, and a logistic regression's out-of-fold risks for them."""
+    X, y = table(name)
+    risks = cross_val_predict(logistic(**settings), X, y, cv=FOLDS, method="predict_proba")[:, 1]
+    return y.to_numpy(), risks

@@ -1,0 +1,264 @@
+"""The course's figures. Each function takes data and an optional `ax`, and returns the axes."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap, to_rgba
+from matplotlib.ticker import FuncFormatter, NullFormatter
+from numpy.typing import ArrayLike, NDArray
+
+from .inputs import are_probabilities, as_labels, labels_and_scores, resolve_threshold
+from .intervals import wilson
+from .style import GREY, INK, NEGATIVE, POSITIVE
+from .thresholds import count_at_thresholds
+
+MOST_POINTS = 2_000  # more than a figure can show, so longer curves are thinned
+BASELINE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1.2, "gid": "baseline"}
+MARKER: dict[str, Any] = {"marker": "o", "markersize": 8, "markeredgecolor": "white", "zorder": 3}
+
+
+def plot_confusion(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    threshold: float | None = None,
+    pos_label: object = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the four counts, laid out as scikit-learn's `confusion_matrix`. Decisions work too."""
+    positive, scores = labels_and_scores(y_true, y_score, pos_label)
+    flagged = scores >= resolve_threshold(y_score, threshold)
+    counts = np.bincount(2 * positive + flagged, minlength=4)
+    names = ["cleared (TN)", "false alarms (FP)", "missed (FN)", "found (TP)"]
+    captions = [f"{count:,}\n{name}" for count, name in zip(counts, names, strict=True)]
+    # Colour shows the class and marks the errors. Shading by count would hide the rare row.
+    tints = [(NEGATIVE, 0.1), (NEGATIVE, 0.4), (POSITIVE, 0.45), (POSITIVE, 0.12)]
+    ax = sns.heatmap(
+        np.arange(4).reshape(2, 2),
+        annot=np.reshape(captions, (2, 2)),
+        annot_kws={"color": INK, "size": 11},
+        fmt="",
+        cmap=ListedColormap([to_rgba(*tint) for tint in tints]),
+        cbar=False,
+        linewidths=3,
+        xticklabels=False,
+        yticklabels=False,
+        ax=_axes(ax, size=(5.6, 3)),
+    )
+    ax.set_xticks([0.5, 1.5], ["not flagged", "flagged"])
+    ax.set_yticks([0.5, 1.5], ["negative", "positive"])
+    ax.tick_params(length=0)
+    ax.set(xlabel="What the model said", ylabel="The truth")
+    return ax
+
+
+def plot_scores(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    threshold: float | None = None,
+    pos_label: object = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw each class's scores as a share of that class, so that the rare one is visible."""
+    positive, scores = labels_and_scores(y_true, y_score, pos_label)
+    ax = _axes(ax)
+    if _scale_score_axis(ax, scores, threshold):
+        edges = np.geomspace(scores.min(), scores.max(), 26)
+    else:
+        edges = np.histogram_bin_edges(scores, 25)
+    for name, rows, colour in [
+        ("negatives", ~positive, NEGATIVE),
+        ("positives", positive, POSITIVE),
+    ]:
+        shares = 100 * np.histogram(scores[rows], edges)[0] / rows.sum()
+        fill, label = to_rgba(colour, 0.35), f"{name} ({rows.sum():,})"
+        ax.stairs(shares, edges, fill=True, fc=fill, ec=colour, linewidth=1.5, label=label)
+    ax.set_ylabel("Share of the class (%)")
+    ax.legend()
+    return ax
+
+
+def plot_roc(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    label: str = "model",
+    threshold: float | None = None,
+    pos_label: object = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the ROC curve, with a dot at `threshold`. Pass the axes back to add another model."""
+    counts = count_at_thresholds(*labels_and_scores(y_true, y_score, pos_label))
+    false_alarm_rate = np.r_[0, counts.fp / counts.negatives]
+    recall = np.r_[0, counts.recall]
+    ax = _axes(ax)
+    _draw_baseline(ax, [0, 1], "random ranking")
+    shown = _thin(recall)
+    name = f"{_as_text(label)} (ROC-AUC {counts.roc_auc:.2f})"
+    (curve,) = ax.plot(false_alarm_rate[shown], recall[shown], label=name)
+    if threshold is not None:
+        at = np.count_nonzero(counts.thresholds >= resolve_threshold(y_score, threshold))
+        ax.plot(false_alarm_rate[at], recall[at], color=curve.get_color(), **MARKER)
+    ax.set(xlabel="False-alarm rate (share of negatives flagged)", xlim=(-0.02, 1.02))
+    ax.set(ylabel="Recall (share of positives found)", ylim=(-0.02, 1.02))
+    ax.legend(loc="lower right")
+    return ax
+
+
+def plot_pr(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    label: str = "model",
+    threshold: float | None = None,
+    pos_label: object = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the precision-recall curve as the steps whose area is the average precision."""
+    positive, scores = labels_and_scores(y_true, y_score, pos_label)
+    counts = count_at_thresholds(positive, scores)
+    recall, precision = counts.recall, counts.precision
+    ax = _axes(ax)
+    _draw_baseline(ax, [positive.mean()] * 2, f"random ranking ({positive.mean():.2g})")
+    shown = _thin(recall)
+    (curve,) = ax.step(
+        np.r_[0, recall[shown]],
+        np.r_[precision[0], precision[shown]],
+        where="pre",
+        label=f"{_as_text(label)} (AP {counts.average_precision:.2f})",
+    )
+    if threshold is not None:
+        reached = counts.thresholds >= resolve_threshold(y_score, threshold)
+        ax.plot(recall[reached][-1:], precision[reached][-1:], color=curve.get_color(), **MARKER)
+    ax.set(xlabel="Recall (share of positives found)", xlim=(-0.02, 1.02))
+    ax.set(ylabel="Precision (share of flags that are right)", ylim=(-0.02, 1.02))
+    ax.legend()
+    return ax
+
+
+def plot_thresholds(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    threshold: float | None = None,
+    pos_label: object = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw recall and precision against the threshold."""
+    positive, scores = labels_and_scores(y_true, y_score, pos_label)
+    counts = count_at_thresholds(positive, scores)
+    shown = _thin(counts.recall)
+    ax = _axes(ax)
+    for name, values in [("recall", counts.recall), ("precision", counts.precision)]:
+        ax.step(counts.thresholds[shown], values[shown], where="post", label=name)
+    ax.axhline(positive.mean(), label="prevalence", **BASELINE)
+    _scale_score_axis(ax, scores, threshold, name="Threshold")
+    ax.set(ylabel="Recall or precision", ylim=(-0.02, 1.02))
+    ax.legend(loc="center left")
+    return ax
+
+
+def plot_reliability(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    label: str = "model",
+    bins: int = 10,
+    pos_label: object = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw observed rate against predicted risk in equal-sized groups, with 95% intervals."""
+    positive, risks = labels_and_scores(y_true, y_score, pos_label)
+    if not are_probabilities(risks):
+        raise ValueError(
+            "A reliability diagram needs probabilities, but scores lie outside 0 to 1."
+        )
+    group = np.searchsorted(np.quantile(risks, np.arange(1, bins) / bins), risks)
+    rows, found, expected = (np.bincount(group, weights) for weights in (None, positive, risks))
+    rows, found, expected = rows[rows > 0], found[rows > 0], expected[rows > 0]
+    observed = found / rows
+    low, high = wilson(found, rows)
+    ax = _axes(ax)
+    if not ax.lines:
+        ax.axline((0, 0), slope=1, label="predicted = observed", **BASELINE)
+    reach = 100 * np.abs([observed - low, high - observed])
+    dots: dict[str, Any] = {"marker": "o", "markersize": 5, "linewidth": 1.2, "elinewidth": 1}
+    ax.errorbar(100 * expected / rows, 100 * observed, reach, label=_as_text(label), **dots)
+    ax.set(xlabel="Mean predicted risk (%)", ylabel="Observed rate (%)")
+    ax.legend()
+    return ax
+
+
+def plot_classes(
+    X: ArrayLike, y_true: ArrayLike, *, pos_label: object = None, ax: Axes | None = None
+) -> Axes:
+    """Scatter two features, with the positives on top. A DataFrame's columns name the axes."""
+    table, positive = pd.DataFrame(X), as_labels(y_true, pos_label)
+    if table.shape != (len(positive), 2):
+        raise ValueError(f"X needs two columns and {len(positive)} rows, not shape {table.shape}.")
+    points = table.to_numpy()
+    ax = _axes(ax)
+    ax.scatter(*points[~positive].T, s=12, color=NEGATIVE, alpha=0.3, lw=0, label="negative")
+    ax.scatter(*points[positive].T, s=30, color=POSITIVE, marker="^", lw=0, label="positive")
+    names = table.columns if isinstance(X, pd.DataFrame) else ["Feature 1", "Feature 2"]
+    ax.set(xlabel=_as_text(names[0]), ylabel=_as_text(names[1]))
+    ax.legend(loc="upper left")
+    return ax
+
+
+def plot_intervals(
+    table: pd.DataFrame, *, baseline: float | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw a dot for each row's first column and a bar from its `low` to its `high`."""
+    ax = _axes(ax, size=(7, 1.3 + 0.32 * len(table)))
+    places = np.arange(len(table))
+    if baseline is not None:
+        ax.axvline(baseline, **BASELINE)
+    ax.hlines(places, table["low"], table["high"], color=INK, linewidth=1.5)
+    ax.plot(table.iloc[:, 0], places, color=INK, linestyle="", **MARKER)
+    ax.set_yticks(places, [_as_text(name) for name in table.index])
+    ax.set_ylim(len(table) - 0.5, -0.5)
+    return ax
+
+
+def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
+    return plt.subplots(figsize=size)[1] if ax is None else ax
+
+
+def _as_text(name: object) -> str:
+    """Stop matplotlib from reading a name with dollar signs as mathematics."""
+    return str(name).replace("$", r"\$")
+
+
+def _draw_baseline(ax: Axes, ends: list[float], label: str) -> None:
+    """Draw a baseline across the axes, unless an earlier curve has drawn the same one."""
+    if all(line.get_label() != label for line in ax.lines):
+        ax.plot([0, 1], ends, label=label, **BASELINE)
+
+
+def _thin(recall: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Choose a curve's points: evenly spaced ones, and both ends of each rise in recall."""
+    rises = np.searchsorted(recall, np.linspace(0, 1, MOST_POINTS))
+    spaced = np.linspace(0, len(recall) - 1, MOST_POINTS).astype(np.intp)
+    return np.unique(np.r_[spaced, rises, rises - 1].clip(0))
+
+
+def _scale_score_axis(
+    ax: Axes, scores: NDArray[np.float64], threshold: float | None, name: str = "Score"
+) -> bool:
+    """Label the x axis, on a log scale if scores crowd near zero. Return whether it is one."""
+    crowded = bool(scores.min() > 1e-9 and np.median(scores) < scores.max() / 10)
+    if crowded:
+        ax.set_xscale("log")
+        ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        ax.xaxis.set_minor_formatter(NullFormatter())
+    if threshold is not None:
+        label = f"threshold {threshold:.3g}"
+        ax.axvline(threshold, color=INK, linestyle=":", linewidth=1.5, label=label)
+    ax.set_xlabel(f"{name} (log scale)" if crowded else name)
+    return crowded

@@ -1,0 +1,53 @@
+"""Run lessons and store their outputs, so that an unchanged lesson gives an unchanged file."""
+
+import argparse
+import os
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def refresh(path: Path) -> Path:
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook,
+        kernel_name="python3",
+        coalesce_streams=True,
+        record_timing=False,
+        store_widget_state=False,
+        resources={"metadata": {"path": str(path.parent)}},
+    ).execute()
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            # A widget's id is random and dies with its kernel. Its still picture stays.
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    return path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*", help="lesson numbers, such as 03 (default: all)")
+    numbers = parser.parse_args().lessons or ["[0-9][0-9]"]
+    if "COURSE_SEED" in os.environ:
+        parser.error("stored outputs use the default seed: unset COURSE_SEED")
+    paths = sorted(path for number in numbers for path in NOTEBOOKS.glob(f"{number}_*.ipynb"))
+    if len(paths) < len(numbers):
+        parser.error(f"no lesson matches one of {numbers}: use two digits, such as 03")
+    with ProcessPoolExecutor(2) as pool:
+        for path in pool.map(refresh, paths):
+            print(f"refreshed {path.name}")
+
+
+if __name__ == "__main__":
+    main()
