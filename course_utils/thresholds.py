@@ -1,6 +1,7 @@
 """Counts at every threshold, from one sort. All curves and ranking metrics start here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ class ThresholdCounts:
     def negatives(self) -> int:
         return int(self.fp[-1])
 
-    @property
+    @cached_property
     def precision(self) -> NDArray[np.float64]:
         return self.tp / (self.tp + self.fp)
 
@@ -33,26 +34,32 @@ class ThresholdCounts:
     def recall(self) -> NDArray[np.float64]:
         return self.tp / self.positives
 
-    @property
+    @cached_property
     def new_tp(self) -> NDArray[np.int64]:
         """The positives that each threshold finds and the one above it misses."""
         return np.diff(self.tp, prepend=0)
 
-    @property
+    @cached_property
     def new_fp(self) -> NDArray[np.int64]:
         """The false alarms that each threshold adds to those of the one above it."""
         return np.diff(self.fp, prepend=0)
 
-    @property
+    @cached_property
     def average_precision(self) -> float:
         """The mean, over positives, of the precision at which each is found."""
         return float((self.new_tp * self.precision).sum() / self.positives)
 
-    @property
+    @cached_property
     def roc_auc(self) -> float:
         """The share of positive-negative pairs in the right order; a tie counts as half."""
         right_pairs = (self.new_fp * (self.tp - self.new_tp / 2)).sum()
         return float(right_pairs / (self.positives * self.negatives))
+
+    def merge_negative_runs(self) -> "ThresholdCounts":
+        """Keep one threshold from each run that finds no new positive. No ranking metric moves."""
+        finds_positive = self.new_tp > 0
+        kept = np.flatnonzero(finds_positive | np.append(finds_positive[1:], True))
+        return ThresholdCounts(self.thresholds[kept], self.tp[kept], self.fp[kept])
 
 
 def count_at_thresholds(

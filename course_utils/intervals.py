@@ -1,0 +1,46 @@
+"""Formulas for 95% intervals. docs/intervals.md explains them and measures their coverage."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaincinv, ndtri
+
+_TAIL = 0.025
+_Z = ndtri(1 - _TAIL)
+
+
+def wilson(successes: ArrayLike, trials: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Return Wilson's interval for a proportion, or for arrays of them. No trials gives NaN."""
+    hits, total = np.asarray(successes, dtype=float), np.asarray(trials, dtype=float)
+    if not np.all((hits >= 0) & (hits <= total)):
+        raise ValueError("successes must lie between 0 and trials. Pass successes first.")
+    total = np.where(total > 0, total, np.nan)
+
+    def low_end(count: np.ndarray) -> np.ndarray:
+        # The usual formula, rearranged so that a count of 0 gives exactly 0.
+        spread = _Z * np.sqrt(count * (total - count) / total + _Z**2 / 4)
+        return count**2 / (total * (count + _Z**2 / 2 + spread))
+
+    return low_end(hits), 1 - low_end(total - hits)
+
+
+def padded_interval(
+    value: float, variance: float, cases: int, padding: float
+) -> tuple[float, float]:
+    """Return an interval for an average of `cases` numbers that each lie within 0 to 1.
+
+    A small sample often lacks the rare bad case, and then its `variance` (the squared standard
+    error) is too small as well. So the low end adds `padding` of a case at 0, the high end
+    adds it at 1, and each is read off the beta distribution with the padded mean and variance.
+    For a proportion, a padding of 1 gives the Clopper-Pearson interval.
+    """
+
+    def low_end(mean: float) -> float:
+        if mean <= 0:
+            return 0.0
+        share = cases / (cases + padding)
+        padded_mean = share * mean
+        case_variance = share * (cases * variance + (1 - share) * mean**2)
+        size = (cases + padding + 1) * padded_mean * (1 - padded_mean) / case_variance - 1
+        return float(betaincinv(size * padded_mean, size * (1 - padded_mean), _TAIL))
+
+    return low_end(value), 1 - low_end(1 - value)
