@@ -22,7 +22,9 @@ STYLE: dict[Any, Any] = {
     "axes.titleweight": "bold",
     "axes.titlepad": 9,
     "axes.titley": 1.0,  # a fixed place spares matplotlib a slow search for one
+    "figure.constrained_layout.h_pad": 0.08,
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.w_pad": 0.08,
     "figure.facecolor": "white",  # opaque, so that figures stay legible in a dark theme
     "figure.figsize": (7, 3.8),
     "figure.titlesize": 12,

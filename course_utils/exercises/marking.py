@@ -42,7 +42,9 @@ def as_number(answer: Any) -> float:
         raise Incorrect(f"The answer is one number, and yours is {describe(answer)}.") from None
 
 
-def expect_number(answer: Any, key: float, *mistakes: Mistake, tolerance: float = 0.001) -> None:
+def expect_number(
+    answer: Any, key: float, *mistakes: Mistake, tolerance: float = 0.001, name: str = "answer"
+) -> None:
     """Accept a number within `tolerance` of the key, and name the mistake behind a wrong one."""
     number = as_number(answer)
     if is_close(number, key, tolerance):
@@ -51,12 +53,10 @@ def expect_number(answer: Any, key: float, *mistakes: Mistake, tolerance: float 
         if is_close(number, value, tolerance):
             raise Incorrect(diagnosis)
     if 0 < abs(key) <= 1 and is_close(number / 100, key, tolerance):
-        raise Incorrect("That looks like a percentage. Give it as a share between 0 and 1.")
+        raise Incorrect(f"Your {name} looks like a percentage. Give it as a share of 1.")
     if np.isnan(number):
-        raise Incorrect("Your answer is NaN. Look for a missing value or a division by zero.")
-    if is_close(number, key, 5 * tolerance):
-        raise Incorrect(f"{number:g} is close. Check the details, and do not round.")
-    raise Incorrect(f"{number:g} is too {'high' if number > key else 'low'}.")
+        raise Incorrect(f"Your {name} is NaN. Look for a missing value or a division by zero.")
+    raise Incorrect(f"Your {name}, {number:g}, is too {'high' if number > key else 'low'}.")
 
 
 def expect_choice(answer: Any, key: str, others: dict[str, str]) -> None:

@@ -17,6 +17,20 @@ from ..seed import SEED
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=SEED)
 LOAN_FEATURES = ["int_rate", "funded_amnt", "annual_inc", "term", "inq_last_6mths", "all_util"]
 
+# Labels and decisions: four different counts, then nothing flagged, no flag right, all right.
+DECISION_CASES = [
+    (np.array([1, 1, 1, 0, 0, 0, 0, 0, 0, 0]), np.array([1, 0, 0, 1, 1, 1, 0, 0, 0, 0])),
+    (np.array([0, 0, 0, 0, 1]), np.array([0, 0, 0, 0, 0])),
+    (np.array([0, 0, 1, 1]), np.array([1, 0, 0, 0])),
+    (np.array([1, 0, 1]), np.array([1, 0, 1])),
+    (np.array([0, 0, 0]), np.array([0, 1, 0])),
+]
+
+
+def four_counts(y_true: Any, y_pred: Any) -> tuple[Any, ...]:
+    """TP, FN, FP and TN."""
+    return tuple(np.bincount(2 * np.asarray(y_true) + np.asarray(y_pred), minlength=4)[::-1])
+
 
 @cache
 def table(name: str) -> tuple[pd.DataFrame, pd.Series]:
