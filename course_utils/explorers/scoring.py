@@ -84,14 +84,16 @@ def explore_threshold(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: objec
 
     figure, (left, middle, right) = panels(1, 1.15, 1)
     plot_confusion(positive, positive, ax=middle).set(title="Confusion matrix", ylabel="")
-    plot_scores(positive, scores, ax=left).set(title="Scores", ylim=(0, 1.3 * left.get_ylim()[1]))
+    middle.set_yticklabels(["negative", "positive"], rotation=90, va="center")
+    plot_scores(positive, scores, ax=left).set_title("Scores (shaded: flagged)")
+    left.set_ylim(0, 1.3 * left.get_ylim()[1])  # room for the legend
     plot_pr(positive, scores, ax=right).set(title="Precision and recall", xlabel="Recall")
     right.set_ylabel("Precision")
     left.legend(loc="upper left")
-    right.legend(loc="upper right")
+    right.legend(loc="upper right" if counts.average_precision < 0.5 else (0.02, 0.1))
     end = left.get_xlim()[1]
     shade = left.axvspan(end, end, ymax=0.8, color=GREY, alpha=0.2, linewidth=0)
-    line = left.axvline(end, ymax=0.8, color=INK, linestyle=":", linewidth=1.5)
+    line = left.axvline(end, ymax=0.8, color=INK, linestyle=":", linewidth=1.5, clip_on=False)
     left.set_xlim(right=end)
     (dot,) = right.plot([], [], color=ACCENT, **MARKER | {"markersize": 11, "clip_on": False})
     cells = list(middle.texts)
@@ -142,12 +144,12 @@ def explore_cost(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: object = N
     start, end = left.set_xlim(left.get_xlim())
     places = np.r_[start, thresholds[:-1], end]
     (curve,) = left.step([], [], where="pre", color=INK)
-    trivial = left.axhline(0, label="the cheaper of flagging nobody and everybody", **BASELINE)
-    (dot,) = left.plot([], [], "o", color=ACCENT, markersize=9, label="cheapest", clip_on=False)
-    left.set(title="Total cost at each threshold", ylabel="Cost (in false alarms)")
+    (dot,) = left.plot([], [], "o", color=ACCENT, markersize=9, clip_on=False)
+    left.plot([0, 1], [0.5, 0.5], transform=left.transAxes, **BASELINE)
+    left.text(0.5, 0.52, "best without a model", color=GREY, ha="center", transform=left.transAxes)
+    left.set(title="Total cost, and the cheapest threshold", ylabel="Cost (in false alarms)")
     left.yaxis.set(major_locator=MaxNLocator(4), major_formatter=EngFormatter(sep=""))
     left.yaxis.set_label_coords(-0.11, 0.5)
-    left.legend(loc="lower left", ncols=2, framealpha=0)
     policies = ["flag\nnobody", "cheapest\nthreshold", "flag\neverybody"]
     alarm_bars = right.bar(policies, 0, color=NEGATIVE, label="false alarms")
     miss_bars = right.bar(policies, 0, color=POSITIVE, label="misses")
@@ -160,11 +162,9 @@ def explore_cost(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: object = N
         missed = miss_cost * (positives - tp)
         cost = missed + fp
         cheapest = len(cost) - 1 - cost[::-1].argmin()  # of equals, the one that flags fewest
-        to_beat = min(cost[0], cost[-1])
         curve.set_data(places, np.r_[cost[0], cost])
         dot.set_data([places[cheapest + 1]], [cost[cheapest]])
-        trivial.set_ydata([to_beat] * 2)
-        left.set_ylim(0, 2 * to_beat)
+        left.set_ylim(0, 2 * min(cost[0], cost[-1]))  # keeps the dashed line at mid-height
         tallest = max(cost[0], cost[-1])
         for bar, step in enumerate([-1, cheapest, 0]):
             alarm_bars[bar].set_height(fp[step] / tallest)
@@ -177,12 +177,12 @@ def explore_cost(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: object = N
             f"{cost[0]:,.0f} for flagging everybody."
         )
 
-    options = {f"{cost:,}": cost for cost in miss_costs}
+    options = {f"{cost:,} false alarm{'s' * (cost > 1)}": cost for cost in miss_costs}
     break_even = int(np.abs(np.log(np.divide(miss_costs, odds))).argmin())
     Explorer(
         figure,
-        [left.yaxis, trivial, curve, dot, *alarm_bars, *miss_bars, *totals],
-        [slider("False alarms per miss", options, break_even)],
+        [left.yaxis, curve, dot, *alarm_bars, *miss_bars, *totals],
+        [slider("Cost of a miss", options, break_even)],
         move,
         "make a miss dearer. Which way does the threshold go? When does the model save the least?",
         "Cost explorer: total cost against the threshold, and the cheapest threshold beside "
@@ -215,7 +215,7 @@ def _threshold_steps(
 def _round_down(score: float, below: float) -> float:
     """Return a short number that flags `score` but not `below`, so the label shown is exact."""
     digits = Decimal(repr(score))
-    room = min(digits - Decimal(repr(below)), abs(digits) / 10)
+    room = min((digits - Decimal(repr(below))) / 2, abs(digits) / 10)
     return float(digits.quantize(Decimal(f"1e{room.adjusted()}"), ROUND_FLOOR))
 
 
@@ -230,8 +230,8 @@ def _workload(tp: int, fp: int, positives: int, rows: int) -> str:
         "fewer than 1" if 0 < count < 1 else f"{count:,.0f}"
         for count in np.array([tp + fp, tp, positives]) * per / rows
     )
+    opening = f"Of these {rows:,} screened" if per == rows else f"Roughly, of {per:,} screened"
     return (
-        f"Of {per:,} screened, we flag {flagged} to find {found} of the {among} positives"
-        f"{'' if per == rows else ' (rounded)'}. "
+        f"{opening}, we flag {flagged} to find {found} of the {among} positives. "
         f"Recall is {tp / positives:.1%}; precision is {100 * tp / (tp + fp):.3g}%."
     )

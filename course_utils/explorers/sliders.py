@@ -19,10 +19,13 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ..presentation import SCREEN_DPI, SHARP_DPI
-from ..style import INK, STYLE
+from ..style import STYLE
 
 WIDTH, PLOT_HEIGHT, CAPTION_HEIGHT = 9, 3.5, 0.75  # inches; only the still has the caption
-MOST_LIVE = 8  # of each kind: ipywidgets frees nothing when a cell is run again
+MOST_LIVE = 6  # of each kind
+# A readout of fixed width keeps the track still under the mouse. Image widgets have no alt text.
+HEADING = """<style>.explorer .widget-readout {{min-width: 11em; text-align: left}}</style>
+<b>Try this:</b> {prompt}<span role="img" aria-label="{alt}"></span>"""
 
 in_course_style = mpl.rc_context(STYLE)
 live: defaultdict[str, list["Explorer"]] = defaultdict(list)
@@ -31,10 +34,10 @@ live: defaultdict[str, list["Explorer"]] = defaultdict(list)
 def panels(*widths: float) -> tuple[Figure, Any]:
     """Return a figure that pyplot does not know of, and a row of axes with these width ratios."""
     height = PLOT_HEIGHT + CAPTION_HEIGHT
-    figure = Figure((WIDTH, height), dpi=SHARP_DPI, layout="none")  # fixed margins draw faster
+    figure = Figure((WIDTH, height), dpi=SHARP_DPI)
+    figure.set_layout_engine("none")  # fixed margins draw faster
     margins = {"left": 0.085, "right": 0.98, "wspace": 0.11 * len(widths)}
     margins |= {"bottom": (CAPTION_HEIGHT + 0.55) / height, "top": 1 - 0.4 / height}
-    FigureCanvasAgg(figure)
     return figure, figure.subplots(1, len(widths), width_ratios=widths, gridspec_kw=margins)
 
 
@@ -44,7 +47,7 @@ def slider(name: str, options: dict[str, Any], start: int) -> widgets.SelectionS
         description=name,
         options=list(options.items()),
         index=start,
-        style={"description_width": "10em"},
+        style={"description_width": "11em"},
         layout={"width": "95%"},
     )
 
@@ -62,31 +65,39 @@ class Explorer:
 
     def show(self) -> None:
         """Display one output: the widget for a live kernel, and a still for everyone else."""
-        self.canvas: Any = self.figure.canvas
+        self.canvas = FigureCanvasAgg(self.figure)
         for artist in self.moving:
             artist.set_animated(True)
         self.canvas.draw()
         self.background = self.canvas.copy_from_bbox(self.figure.bbox)
         width = WIDTH * SCREEN_DPI
-        self.picture = widgets.Image(tooltip=self.description, layout={"max_width": "99%"})
+        self.picture = widgets.Image(layout={"max_width": "99%"})
         self.sentence = widgets.HTML()
-        parts = [widgets.HTML(_paragraph("Try this:", self.prompt)), *self.sliders]
+        parts = [
+            widgets.HTML(HEADING.format(prompt=self.prompt, alt=self.description)),
+            *self.sliders,
+        ]
         self.box = widgets.VBox(
             [*parts, self.picture, self.sentence], layout={"max_width": f"{width}px"}
         )
+        self.box.add_class("explorer")
         for control in self.sliders:
             # The browser sends a slider's next value only once the last is drawn: no backlog.
             control.observe(lambda _: self.redraw(), "value")
+        self.opening = self.redraw()
         display(
             self.box._repr_mimebundle_()
-            | {"image/png": self.still(self.redraw()), "text/plain": self.description},
+            | {"image/png": self.still(), "text/plain": self.description},
             metadata={"image/png": {"alt": self.description, "width": width}},
             raw=True,
         )
-        same_kind = live[self.description]
-        same_kind.append(self)
-        if len(same_kind) > MOST_LIVE:
-            same_kind.pop(0).close()
+        # Running a cell again frees no widget, so old explorers are closed, repeats first.
+        older = live[self.description]
+        if len(older) == MOST_LIVE:
+            stale = next((other for other in older if other.opening == self.opening), older[0])
+            older.remove(stale)
+            stale.close()
+        older.append(self)
 
     @in_course_style
     def redraw(self) -> str:
@@ -95,15 +106,17 @@ class Explorer:
         for artist in self.moving:
             self.figure.draw_artist(artist)
         self.picture.value = self.png(PLOT_HEIGHT, compress_level=1)
-        self.sentence.value = _paragraph("", sentence)
+        self.sentence.value = (
+            f'<p role="status" style="line-height:1.5">{html.escape(sentence)}</p>'
+        )
         return sentence
 
-    def still(self, sentence: str) -> str:
+    def still(self) -> str:
         """Return the picture with what the widget says in words written below it."""
-        settings = "; ".join(f"{control.description}: {control.label}" for control in self.sliders)
-        caption = textwrap.fill(f"{settings}. {sentence}", 120)
-        caption += "\nRun this cell to change the settings yourself."
-        self.figure.draw_artist(self.figure.text(0.02, 0.025, caption, color=INK, animated=True))
+        settings = " ".join(f"{control.description}: {control.label}." for control in self.sliders)
+        caption = f"{settings} (Run this cell to get sliders.)\n{textwrap.fill(self.opening, 115)}"
+        top = CAPTION_HEIGHT / self.figure.get_figheight() - 0.02
+        self.figure.draw_artist(self.figure.text(0.02, top, caption, va="top", animated=True))
         return base64.b64encode(self.png(PLOT_HEIGHT + CAPTION_HEIGHT)).decode()
 
     def png(self, height: float, **options: Any) -> bytes:
@@ -120,7 +133,3 @@ class Explorer:
         for part in parts:
             for widget in (part, part.layout, getattr(part, "style", part)):
                 widget.close()
-
-
-def _paragraph(lead: str, text: str) -> str:
-    return f'<p role="status" style="line-height:1.5"><b>{lead}</b> {html.escape(text)}</p>'

@@ -1,7 +1,5 @@
 """Explorers that change what a model is trained on: class weights and SMOTE."""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
 from matplotlib.colors import to_rgba
@@ -19,7 +17,7 @@ from .sliders import Explorer, in_course_style, panels, slider
 WEIGHTS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100]
 MOST_ROWS = 50_000  # a move refits the model
 NEGATIVES, CLUSTERS = 400, [16, 8]
-CLUSTER_DISTANCES = {"least": 4.5, "slight": 3.5, "moderate": 2.6, "heavy": 1.4, "complete": 0}
+CLUSTER_DISTANCES = {"least": 4.2, "slight": 3.2, "moderate": 2.2, "heavy": 1.2, "complete": 0}
 
 
 @in_course_style
@@ -43,9 +41,9 @@ def explore_class_weight(X: pd.DataFrame, y: ArrayLike, *, pos_label: object = N
     plot_classes(points, positive, ax=left).set_title("Flagged at a threshold of 0.5 (shaded)")
     left.set(xlim=left.get_xlim(), ylim=left.get_ylim())
     (region,) = left.fill([0], [0], facecolor=to_rgba(ACCENT, 0.15), edgecolor=INK, linewidth=2)
-    edges = np.linspace(0, 100, 21)
+    edges = np.linspace(0, 100, 11)
     histograms = [
-        right.stairs(np.zeros(20), edges, fill=True, fc=to_rgba(colour, 0.35), ec=colour, lw=1.5)
+        right.stairs(np.zeros(10), edges, fill=True, fc=to_rgba(colour, 0.35), ec=colour, lw=1.5)
         for colour in (NEGATIVE, POSITIVE)
     ]
     right.axvline(50, color=INK, linestyle=":", linewidth=1.5)
@@ -89,37 +87,34 @@ def explore_smote() -> None:
 
     generator = np.random.default_rng(SEED)
     negatives = generator.normal(size=(NEGATIVES, 2))
-    scatter = generator.normal(scale=0.6, size=(sum(CLUSTERS), 2))
-    directions = np.repeat([[0.95, 0.3], [-0.95, 0.3]], CLUSTERS, axis=0)
+    scatter = generator.normal(scale=0.8, size=(sum(CLUSTERS), 2))
+    directions = np.repeat([[1, 0.1], [-1, 0.1]], CLUSTERS, axis=0)
     positive = np.repeat([False, True], [NEGATIVES, sum(CLUSTERS)])
 
-    @cache
-    def resample(neighbours: int, distance: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        real = np.r_[negatives, scatter + distance * directions]
-        points, _ = SMOTE(k_neighbors=neighbours, random_state=SEED).fit_resample(real, positive)
-        synthetic = points[len(real) :]
-        nearest = KDTree(real).query(synthetic, k=5)[1]
-        return real[positive], synthetic, positive[nearest].mean(axis=1) < 0.5
-
     figure, ax = panels(1)
-    ax.set_position(ax.get_position().shrunk(0.72, 1))
+    ax.set_position(ax.get_position().shrunk(0.7, 1))
     ax.scatter(*negatives.T, s=12, color=NEGATIVE, alpha=0.4, linewidth=0, label="negative")
     (safe,) = ax.plot([], [], "o", color=ACCENT, ms=3.5, mew=0, label="synthetic, among positives")
     (stray,) = ax.plot([], [], "x", color=INK, ms=4, mew=0.8, label="synthetic, among negatives")
-    (positives,) = ax.plot([], [], "^", color=POSITIVE, ms=8, mec="white", label="positive")
-    ax.set(title="Where SMOTE puts its points (simulated data)", xlim=(-6.5, 6.5), ylim=(-3.6, 3.6))
+    (positives,) = ax.plot(
+        [], [], "^", color=POSITIVE, ms=7, mec="white", mew=0.5, label="positive"
+    )
+    ax.set(title="Where SMOTE puts its points (simulated data)", xlim=(-6.5, 6.5), ylim=(-3.2, 3.2))
     ax.set(xlabel="Feature 1", ylabel="Feature 2")
     ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
 
     def move(neighbours: int, amount: int, distance: float) -> str:
-        real, synthetic, among_negatives = resample(neighbours, distance)
-        synthetic, among_negatives = synthetic[:amount], among_negatives[:amount]
-        positives.set_data(*real.T)
+        real = np.r_[negatives, scatter + distance * directions]
+        # A full set is made and then cut short, so that raising the amount only adds points.
+        points, _ = SMOTE(k_neighbors=neighbours, random_state=SEED).fit_resample(real, positive)
+        synthetic = points[len(real) :][:amount]
+        among_negatives = positive[KDTree(real).query(synthetic, k=5)[1]].sum(axis=1) < 3
+        positives.set_data(*real[positive].T)
         safe.set_data(*synthetic[~among_negatives].T)
         stray.set_data(*synthetic[among_negatives].T)
         return (
-            f"Synthetic positives that land among negatives: {among_negatives.sum()} of {amount}. "
-            "For each of those, most of the five nearest real points are negatives."
+            f"{among_negatives.sum()} of the {amount} synthetic positives land among negatives, "
+            "meaning that most of their five nearest real points are negatives."
         )
 
     to_balance = NEGATIVES - sum(CLUSTERS)
