@@ -1,5 +1,7 @@
 """Judge one model, or compare two, with a 95% interval on every number."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
@@ -41,7 +43,7 @@ def evaluate(
     tp = int(np.count_nonzero(flagged & is_positive))
     fp = int(np.count_nonzero(flagged)) - tp
     fn, tn = positives - tp, negatives - fp
-    rows = {
+    rows: dict[str, Iterable[float]] = {
         **_decision_metrics(tp, fp, fn, tn),
         **ranking_metrics(is_positive, scores),
         "brier": _brier(is_positive, scores),

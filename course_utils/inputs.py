@@ -26,7 +26,7 @@ def as_column(values: ArrayLike, name: str) -> np.ndarray:
     if column.dtype.kind in "US":
         # NumPy would turn a NaN in a list of strings into the text "nan".
         column = np.asarray(values, dtype=object)
-    if np.ma.is_masked(values):
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked values. Fill them in, or drop those rows everywhere.")
     if column.ndim == 0:
         raise ValueError(

@@ -6,6 +6,7 @@ from scipy.special import betaincinv, ndtri
 
 _TAIL = 0.025
 _Z = ndtri(1 - _TAIL)
+_NEGLIGIBLE = 1e-12  # A smaller mean is rounding error, and its square can underflow.
 
 
 def wilson(successes: ArrayLike, trials: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -35,7 +36,7 @@ def padded_interval(
     """
 
     def low_end(mean: float) -> float:
-        if mean <= 0:
+        if mean < _NEGLIGIBLE:
             return 0.0
         share = cases / (cases + padding)
         padded_mean = share * mean

@@ -1,7 +1,8 @@
-"""Intervals for average precision and ROC-AUC, from how far each row moves them."""
+"""Intervals for average precision and ROC-AUC, from how far each row moves them.
 
-from collections.abc import Callable
-from typing import NamedTuple
+A row's influence is that distance. It depends only on the row's class and the first threshold
+that flags it. Squared and summed over the rows, the influences give the metric's variance.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,65 +15,22 @@ AP_PADDING = 0.5
 ROC_AUC_PADDING = 0.25
 DIFFERENCE_PADDING = 0.1
 
-
-class Influence(NamedTuple):
-    """How far one positive, or one negative, at each threshold moves a metric.
-
-    Squared and summed over the rows, the influences give the metric's variance.
-    """
-
-    positive: NDArray[np.float64]
-    negative: NDArray[np.float64]
-
-
-def _ap_influence(counts: ThresholdCounts) -> Influence:
-    # A row changes the precision of every positive that scores no higher than it does.
-    weight = counts.new_tp / (counts.tp + counts.fp) / counts.positives
-    harm = (weight * counts.precision)[::-1].cumsum()[::-1]
-    help_ = weight[::-1].cumsum()[::-1] - harm
-    own_precision = (counts.precision - counts.average_precision) / counts.positives
-    return Influence(own_precision + help_, -harm)
-
-
-def _delong_influence(counts: ThresholdCounts) -> Influence:
-    positives, negatives = counts.positives, counts.negatives
-    negatives_below = 1 - (counts.fp - counts.new_fp / 2) / negatives
-    positives_above = (counts.tp - counts.new_tp / 2) / positives
-    return Influence(
-        (negatives_below - counts.roc_auc) / (positives * (positives - 1)) ** 0.5,
-        (positives_above - counts.roc_auc) / (negatives * (negatives - 1)) ** 0.5,
-    )
-
-
-class _Metric(NamedTuple):
-    influence: Callable[[ThresholdCounts], Influence]
-    cases: int
-    padding: float
-
-
-def _metrics(counts: ThresholdCounts) -> dict[str, _Metric]:
-    return {
-        "average_precision": _Metric(_ap_influence, counts.positives, AP_PADDING),
-        "roc_auc": _Metric(_delong_influence, _smaller_class(counts), ROC_AUC_PADDING),
-    }
-
-
-def _smaller_class(counts: ThresholdCounts) -> int:
-    return min(counts.positives, counts.negatives)
+_BLOCK_ROWS = 2**18
 
 
 def ranking_metrics(
     is_positive: NDArray[np.bool_], scores: NDArray[np.float64]
 ) -> dict[str, tuple[float, float, float]]:
-    """Return each ranking metric as (value, low, high). One row of a class gives no interval."""
-    counts = count_at_thresholds(is_positive, scores).merge_negative_runs()
+    """Return each ranking metric as (value, low, high)."""
+    counts = count_at_thresholds(is_positive, scores, merge_negatives=True)
+    paddings = {"average_precision": AP_PADDING, "roc_auc": ROC_AUC_PADDING}
     rows = {}
-    for name, metric in _metrics(counts).items():
+    for name, cases in _cases(counts).items():
         value, low, high = getattr(counts, name), np.nan, np.nan
-        if _smaller_class(counts) > 1:
-            positive, negative = metric.influence(counts)
-            variance = (counts.new_tp * positive**2 + counts.new_fp * negative**2).sum()
-            low, high = padded_interval(value, variance, metric.cases, metric.padding)
+        if _has_spread(counts):
+            negative, positive = _INFLUENCES[name](counts)
+            variance = (counts.new_fp * negative**2).sum() + (counts.new_tp * positive**2).sum()
+            low, high = padded_interval(value, variance, cases, paddings[name])
         rows[name] = value, low, high
     return rows
 
@@ -84,27 +42,65 @@ def ranking_differences(
     a, places_a = _count_and_place(is_positive, scores_a)
     b, places_b = _count_and_place(is_positive, scores_b)
     rows = {}
-    for name, metric in _metrics(a).items():
+    for name, cases in _cases(a).items():
         difference, low, high = getattr(a, name) - getattr(b, name), np.nan, np.nan
-        if _smaller_class(a) > 1:
-            paired = np.concatenate(metric.influence(a))[places_a]
-            paired -= np.concatenate(metric.influence(b))[places_b]
-            # Summed in sorted order, so that row order cannot change even the last digit.
-            variance = np.sort(paired**2).sum()
+        if _has_spread(a):
+            paired = np.concatenate(_INFLUENCES[name](a))[places_a]
+            paired -= np.concatenate(_INFLUENCES[name](b))[places_b]
+            paired **= 2
+            paired.sort()  # So that row order cannot change even the last digit of the sum.
             # A difference lies within -1 to 1: move it to 0 to 1, and the interval back.
-            low, high = padded_interval(
-                (difference + 1) / 2, variance / 4, metric.cases, DIFFERENCE_PADDING
-            )
+            middle, variance = (difference + 1) / 2, paired.sum() / 4
+            low, high = padded_interval(middle, variance, cases, DIFFERENCE_PADDING)
         rows[name] = difference, 2 * low - 1, 2 * high - 1
     return rows
+
+
+def _ap_influence(counts: ThresholdCounts) -> tuple[np.ndarray, np.ndarray]:
+    """Return the influence of a negative, and of a positive, at each threshold."""
+    # A row changes the precision of every positive that scores no higher than it does.
+    weight = counts.new_tp / (counts.tp + counts.fp)
+    negative = -(weight * counts.precision)[::-1].cumsum()[::-1]
+    positive = negative + weight[::-1].cumsum()[::-1] + counts.precision - counts.average_precision
+    return negative / counts.positives, positive / counts.positives
+
+
+def _delong_influence(counts: ThresholdCounts) -> tuple[np.ndarray, np.ndarray]:
+    """Return the same for ROC-AUC: DeLong's placement values, centred and scaled."""
+    positives, negatives = counts.positives, counts.negatives
+    positives_above = (counts.tp - counts.new_tp / 2) / positives
+    negatives_below = 1 - (counts.fp - counts.new_fp / 2) / negatives
+    return (
+        (positives_above - counts.roc_auc) / (negatives * (negatives - 1)) ** 0.5,
+        (negatives_below - counts.roc_auc) / (positives * (positives - 1)) ** 0.5,
+    )
+
+
+_INFLUENCES = {"average_precision": _ap_influence, "roc_auc": _delong_influence}
+
+
+def _cases(counts: ThresholdCounts) -> dict[str, int]:
+    """AP is an average over the positives; ROC-AUC is only as sure as the smaller class."""
+    return {
+        "average_precision": counts.positives,
+        "roc_auc": min(counts.positives, counts.negatives),
+    }
+
+
+def _has_spread(counts: ThresholdCounts) -> bool:
+    return counts.positives > 1 and counts.negatives > 1
 
 
 def _count_and_place(
     is_positive: NDArray[np.bool_], scores: NDArray[np.float64]
 ) -> tuple[ThresholdCounts, NDArray[np.intp]]:
-    """Return the counts, and each row's place in an `Influence` laid end to end."""
-    counts = count_at_thresholds(is_positive, scores).merge_negative_runs()
-    steps = len(counts.thresholds)
-    places = np.empty(len(scores), dtype=np.intp)
-    places[np.argsort(scores)[::-1]] = np.repeat(np.arange(steps), counts.new_tp + counts.new_fp)
-    return counts, places + steps * ~is_positive
+    """Return the counts, and each row's place in the two influence arrays laid end to end."""
+    counts = count_at_thresholds(is_positive, scores, merge_negatives=True)
+    negated = -counts.thresholds
+    places = len(negated) * is_positive
+    # Searching for sorted blocks stays in the cache; one argsort of ten million rows does not.
+    for start in range(0, len(scores), _BLOCK_ROWS):
+        block = -scores[start : start + _BLOCK_ROWS]
+        order = block.argsort()
+        places[start + order] += np.searchsorted(negated, block[order])
+    return counts, places

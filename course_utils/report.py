@@ -46,8 +46,9 @@ class Report:
         )
 
     def _count_lines(self) -> list[str]:
+        digits = 12 if 0.999 < self.threshold < 1 else 4  # Or 0.99996 would read as 1.
         return [
-            f"At threshold {self.threshold:.4g}:",
+            f"At threshold {self.threshold:.{digits}g}:",
             f"found (TP) {self.tp:,}, missed (FN) {self.fn:,}, "
             f"false alarms (FP) {self.fp:,}, cleared (TN) {self.tn:,}",
         ]

@@ -55,25 +55,28 @@ class ThresholdCounts:
         right_pairs = (self.new_fp * (self.tp - self.new_tp / 2)).sum()
         return float(right_pairs / (self.positives * self.negatives))
 
-    def merge_negative_runs(self) -> "ThresholdCounts":
-        """Keep one threshold from each run that finds no new positive. No ranking metric moves."""
-        finds_positive = self.new_tp > 0
-        kept = np.flatnonzero(finds_positive | np.append(finds_positive[1:], True))
-        return ThresholdCounts(self.thresholds[kept], self.tp[kept], self.fp[kept])
-
 
 def count_at_thresholds(
-    is_positive: NDArray[np.bool_], scores: NDArray[np.float64]
+    is_positive: NDArray[np.bool_], scores: NDArray[np.float64], *, merge_negatives: bool = False
 ) -> ThresholdCounts:
-    """Count at every distinct score. The arrays come from `inputs.labels_and_scores`."""
+    """Count at every distinct score. The arrays come from `inputs.labels_and_scores`.
+
+    `merge_negatives` keeps only the lowest of each run of scores that no positive has. That
+    changes no ranking metric, and leaves few thresholds when positives are rare.
+    """
     # Sorting values and then searching for the positives is several times quicker than argsort.
     ordered = np.sort(scores)
-    rows_below = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
-    distinct = ordered[rows_below]
-    places = np.searchsorted(distinct, np.sort(scores[is_positive]))
-    tp = np.bincount(places, minlength=len(distinct))[::-1].cumsum()
-    flagged = len(scores) - rows_below[::-1]
-    return ThresholdCounts(distinct[::-1], tp, flagged - tp)
+    positive_scores = np.sort(scores.compress(is_positive))
+    is_first = np.concatenate([[True], ordered[1:] != ordered[:-1]])
+    below_positive = np.searchsorted(ordered, positive_scores)
+    if merge_negatives:
+        is_first[1:] = False
+        is_first[below_positive] = True
+        above = np.searchsorted(ordered, positive_scores, side="right")
+        is_first[above[above < len(scores)]] = True
+    rows_below = np.flatnonzero(is_first)[::-1]
+    tp = np.bincount(below_positive, minlength=len(scores))[rows_below].cumsum()
+    return ThresholdCounts(ordered[rows_below], tp, len(scores) - rows_below - tp)
 
 
 def threshold_table(
