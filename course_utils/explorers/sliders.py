@@ -67,19 +67,15 @@ class Explorer:
         """Display one output: the widget for a live kernel, and a still for everyone else."""
         self.canvas = FigureCanvasAgg(self.figure)
         for artist in self.moving:
-            artist.set_animated(True)
+            artist.set_animated(True)  # leaves it out of the background
         self.canvas.draw()
         self.background = self.canvas.copy_from_bbox(self.figure.bbox)
         width = WIDTH * SCREEN_DPI
-        self.picture = widgets.Image(layout={"max_width": "99%"})
+        self.picture = widgets.Image(format="jpeg", layout={"max_width": "99%"})
         self.sentence = widgets.HTML()
-        parts = [
-            widgets.HTML(HEADING.format(prompt=self.prompt, alt=self.description)),
-            *self.sliders,
-        ]
-        self.box = widgets.VBox(
-            [*parts, self.picture, self.sentence], layout={"max_width": f"{width}px"}
-        )
+        heading = widgets.HTML(HEADING.format(prompt=self.prompt, alt=self.description))
+        parts = [heading, *self.sliders, self.picture, self.sentence]
+        self.box = widgets.VBox(parts, layout={"max_width": f"{width}px"})
         self.box.add_class("explorer")
         for control in self.sliders:
             # The browser sends a slider's next value only once the last is drawn: no backlog.
@@ -99,16 +95,14 @@ class Explorer:
             stale.close()
         older.append(self)
 
-    @in_course_style
     def redraw(self) -> str:
         sentence = self.move(*(control.value for control in self.sliders))
         self.canvas.restore_region(self.background)
         for artist in self.moving:
             self.figure.draw_artist(artist)
-        self.picture.value = self.png(PLOT_HEIGHT, compress_level=1)
-        self.sentence.value = (
-            f'<p role="status" style="line-height:1.5">{html.escape(sentence)}</p>'
-        )
+        # Encoding a PNG would take longer than all the rest of a move.
+        self.picture.value = self.encode(PLOT_HEIGHT, format="jpeg", quality=92, subsampling=0)
+        self.sentence.value = f'<div role="status">{html.escape(sentence)}</div>'
         return sentence
 
     def still(self) -> str:
@@ -117,12 +111,12 @@ class Explorer:
         caption = f"{settings} (Run this cell to get sliders.)\n{textwrap.fill(self.opening, 115)}"
         top = CAPTION_HEIGHT / self.figure.get_figheight() - 0.02
         self.figure.draw_artist(self.figure.text(0.02, top, caption, va="top", animated=True))
-        return base64.b64encode(self.png(PLOT_HEIGHT + CAPTION_HEIGHT)).decode()
+        return base64.b64encode(self.encode(PLOT_HEIGHT + CAPTION_HEIGHT, format="png")).decode()
 
-    def png(self, height: float, **options: Any) -> bytes:
+    def encode(self, height: float, **options: Any) -> bytes:
         pixels = np.asarray(self.canvas.buffer_rgba())[: round(height * SHARP_DPI)]
         file = io.BytesIO()
-        Image.fromarray(pixels).convert("RGB").save(file, "png", **options)
+        Image.fromarray(pixels).convert("RGB").save(file, **options)
         return file.getvalue()
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from ..inputs import as_labels, check_paired
 from ..plots import plot_classes
 from ..seed import SEED
-from ..style import ACCENT, INK, NEGATIVE, POSITIVE
+from ..style import ACCENT, GREY, INK, NEGATIVE, POSITIVE
 from .sliders import Explorer, in_course_style, panels, slider
 
 WEIGHTS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100]
@@ -40,7 +40,7 @@ def explore_class_weight(X: pd.DataFrame, y: ArrayLike, *, pos_label: object = N
     figure, (left, right) = panels(1, 1)
     plot_classes(points, positive, ax=left).set_title("Flagged at a threshold of 0.5 (shaded)")
     left.set(xlim=left.get_xlim(), ylim=left.get_ylim())
-    (region,) = left.fill([0], [0], facecolor=to_rgba(ACCENT, 0.15), edgecolor=INK, linewidth=2)
+    (region,) = left.fill([0], [0], facecolor=to_rgba(GREY, 0.2), edgecolor=INK, linewidth=2)
     edges = np.linspace(0, 100, 11)
     histograms = [
         right.stairs(np.zeros(10), edges, fill=True, fc=to_rgba(colour, 0.35), ec=colour, lw=1.5)
