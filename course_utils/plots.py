@@ -204,7 +204,7 @@ def plot_classes(
     points = table.to_numpy()
     ax = _axes(ax)
     ax.scatter(*points[~positive].T, s=12, color=NEGATIVE, alpha=0.3, lw=0, label="negative")
-    ax.scatter(*points[positive].T, s=30, color=POSITIVE, marker="^", lw=0, label="positive")
+    ax.scatter(*points[positive].T, s=30, color=POSITIVE, marker="^", lw=0, zorder=2, label="positive")
     names = table.columns if isinstance(X, pd.DataFrame) else ["Feature 1", "Feature 2"]
     ax.set(xlabel=_as_text(names[0]), ylabel=_as_text(names[1]))
     ax.legend(loc="upper left")

@@ -26,6 +26,13 @@ DECISION_CASES = [
     (np.array([0, 0, 0]), np.array([0, 1, 0])),
 ]
 
+# Labels and scores: distinct scores, a tie across the classes, then one score for all.
+SCORE_CASES = [
+    (np.array([0, 1, 0, 0, 1, 0]), np.array([0.1, 0.9, 0.6, 0.2, 0.4, 0.3])),
+    (np.array([0, 0, 1, 1]), np.array([0.2, 0.5, 0.5, 0.9])),
+    (np.array([0, 0, 0, 1]), np.array([0.25, 0.25, 0.25, 0.25])),
+]
+
 
 def four_counts(y_true: Any, y_pred: Any) -> tuple[Any, ...]:
     """TP, FN, FP and TN."""
@@ -48,9 +55,12 @@ def logistic(**settings: Any) -> Pipeline:
     return make_pipeline(make_preprocessor(), LogisticRegression(**settings))
 
 
+def cross_validated(model: Any, X: Any, y: Any) -> NDArray[np.float64]:
+    return cross_val_predict(model, X, y, cv=FOLDS, method="predict_proba")[:, 1]
+
+
 @cache
 def out_of_fold(name: str, **settings: Any) -> tuple[NDArray[Any], NDArray[np.float64]]:
     """A table's labels, and a logistic regression's out-of-fold risks for them."""
     X, y = table(name)
-    risks = cross_val_predict(logistic(**settings), X, y, cv=FOLDS, method="predict_proba")[:, 1]
-    return y.to_numpy(), risks
+    return y.to_numpy(), cross_validated(logistic(**settings), X, y)

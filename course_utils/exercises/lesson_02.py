@@ -1,0 +1,64 @@
+"""Answer keys for lesson 02."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import fbeta_score, precision_score, recall_score
+
+from .marking import expect_choice, expect_function, expect_number, expect_parts
+from .shared_models import DECISION_CASES, table
+
+
+def exercise_1(answer: Any) -> None:
+    expect_number(
+        answer,
+        90 / (90 + 990),
+        (0.9, "That would be the precision if the two classes were of equal size."),
+        (90 / 990, "Divide by everyone who is flagged: the patients found are flagged too."),
+        (0.01, "That is the prevalence: the precision of flagging at random."),
+        tolerance=0.0035,
+    )
+
+
+def exercise_2(answer: Any) -> None:
+    expect_function(
+        answer,
+        lambda t, p: precision_score(t, p, zero_division=np.nan),
+        DECISION_CASES,
+        (
+            lambda t, p: precision_score(t, p, zero_division=0),
+            "With nothing flagged, precision is undefined. Zero would mean every flag was wrong.",
+        ),
+        (
+            lambda t, p: recall_score(t, p, zero_division=np.nan),
+            "That is recall: you divided by the number of positives.",
+        ),
+    )
+
+
+def exercise_3(answer: Any) -> None:
+    X, y = table("heart")
+    rule = (X.age >= 65) & (X.smoking == "current")
+    expect_number(
+        answer,
+        recall_score(y, rule),
+        ((y == rule).mean(), "That is still the weighted average, which is just accuracy."),
+        (recall_score(y, rule, average="macro"), "That averages the recall of both classes."),
+        (precision_score(y, rule), "That is precision. Does the truth come first in your call?"),
+        tolerance=0.005,
+    )
+
+
+def exercise_4(answer: Any) -> None:
+    metric, rule = expect_parts(answer, "metric", "best_rule")
+    unsuitable = {
+        "accuracy": "Accuracy counts a miss and a false alarm as the same mistake.",
+        "recall": "Recall alone is won by flagging all, and the clinic cannot test everyone.",
+        "precision": "Precision ignores misses, which are the clinic's main worry.",
+    }
+    expect_choice(metric, "f2", unsuitable)
+    X, y = table("diabetes")
+    rules = {"a": X.bmi >= 45, "b": (X.age >= 45) & (X.waist_cm >= 100), "c": X.age >= 25}
+    best = max(rules, key=lambda name: fbeta_score(y, rules[name], beta=2))
+    loser = "The metric is right, but another rule scores higher by it."
+    expect_choice(rule, best, {name: loser for name in rules if name != best})
