@@ -86,11 +86,13 @@ def explore_threshold(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: objec
     plot_confusion(positive, positive, ax=middle).set(title="Confusion matrix", ylabel="")
     middle.set_yticklabels(["negative", "positive"], rotation=90, va="center")
     plot_scores(positive, scores, ax=left).set_title("Scores (shaded: flagged)")
-    left.set_ylim(0, 1.3 * left.get_ylim()[1])  # room for the legend
-    plot_pr(positive, scores, ax=right).set(title="Precision and recall", xlabel="Recall")
-    right.set_ylabel("Precision")
+    top = left.get_ylim()[1]
+    left.set(yticks=[tick for tick in left.get_yticks() if tick <= top], ylim=(0, 1.3 * top))
     left.legend(loc="upper left")
-    right.legend(loc="upper right" if counts.average_precision < 0.5 else (0.02, 0.1))
+    plot_pr(positive, scores, ax=right).legend().remove()  # it would hide much of the curve
+    right.text(0.05, positive.mean() + 0.02, "random ranking", color=GREY, size=8)
+    right.set(title=f"PR curve (AP {counts.average_precision:.2f})", xlabel="Recall")
+    right.set_ylabel("Precision")
     end = left.get_xlim()[1]
     shade = left.axvspan(end, end, ymax=0.8, color=GREY, alpha=0.2, linewidth=0)
     line = left.axvline(end, ymax=0.8, color=INK, linestyle=":", linewidth=1.5, clip_on=False)
@@ -208,7 +210,8 @@ def _threshold_steps(
         threshold = _round_down(score, below)
         exact = resolve_threshold(given_scores, threshold)
         row = last - np.searchsorted(counts.thresholds[::-1], exact)
-        steps[str(threshold)] = (threshold, int(counts.tp[row]), int(counts.fp[row]))
+        label = str(threshold).removesuffix(".0")
+        steps[label] = (threshold, int(counts.tp[row]), int(counts.fp[row]))
     return steps | {"above all scores": (math.inf, 0, 0)}
 
 
