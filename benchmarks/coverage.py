@@ -151,8 +151,8 @@ def print_results(cells: dict[tuple[str, str, int], pd.DataFrame]) -> None:
     print_table("Other metrics", [*setting, *others.columns], others.reset_index().values.tolist())
     lowest, most = covered[RANKING].min(axis=None), results["winner"].max()
     summary = [
-        ["lowest coverage, AP and ROC-AUC", f"{lowest:.1%}", "at least 92%", lowest >= 0.92],
-        ["most false winners", f"{most:.1%}", "at most 8%", most <= 0.08],
+        ["lowest coverage, AP and ROC-AUC", f"{lowest:.2%}", "at least 92%", lowest >= 0.92],
+        ["most false winners", f"{most:.2%}", "at most 8%", most <= 0.08],
     ]
     print_table("Against the targets", ["what", "ours", "target", "met"], summary)
 

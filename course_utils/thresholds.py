@@ -67,14 +67,15 @@ def count_at_thresholds(
     # Sorting values and then searching for the positives is several times quicker than argsort.
     ordered = np.sort(scores)
     positive_scores = np.sort(scores.compress(is_positive))
-    is_first = np.concatenate([[True], ordered[1:] != ordered[:-1]])
     below_positive = np.searchsorted(ordered, positive_scores)
+    is_threshold = np.zeros(len(scores) + 1, dtype=bool)  # The spare place is past the top score.
+    is_threshold[0] = True
     if merge_negatives:
-        is_first[1:] = False
-        is_first[below_positive] = True
-        above = np.searchsorted(ordered, positive_scores, side="right")
-        is_first[above[above < len(scores)]] = True
-    rows_below = np.flatnonzero(is_first)[::-1]
+        is_threshold[below_positive] = True
+        is_threshold[np.searchsorted(ordered, positive_scores, side="right")] = True
+    else:
+        is_threshold[1:-1] = ordered[1:] != ordered[:-1]
+    rows_below = np.flatnonzero(is_threshold[:-1])[::-1]
     tp = np.bincount(below_positive, minlength=len(scores))[rows_below].cumsum()
     return ThresholdCounts(ordered[rows_below], tp, len(scores) - rows_below - tp)
 
