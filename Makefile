@@ -4,8 +4,8 @@ PYTEST := $(BIN)/python -m pytest --nbval-current-env -n 2 --dist loadscope --no
 
 .PHONY: lab test notebooks seeds lint test-browser test-install bench
 
-lab: .venv/installed  ## Open JupyterLab on lesson 00
-	$(BIN)/python -m course_utils.lab
+lab: .venv/installed  ## Open JupyterLab on lesson 00 (LAB_OPTIONS="--port 9000" passes options on)
+	$(BIN)/python -m course_utils.lab $(LAB_OPTIONS)
 
 test: .venv/installed  ## Unit tests, and every lesson against its stored outputs
 	$(PYTEST) --nbval -q

@@ -53,7 +53,6 @@ class WorkedSolution(Attempt):
 def attempts(notebook):
     lesson = notebook.path.name[:2]
     page = Path(__file__).parent / "tests" / "wrong_answers" / f"{lesson}.toml"
-    wrong_answers = tomllib.loads(page.read_text(encoding="utf-8"))
     for name in exercises(lesson):
         yield WorkedSolution.from_parent(
             notebook,
@@ -61,7 +60,7 @@ def attempts(notebook):
             code=f"solution({name!r})",
             expected=[f"✓ Exercise {name}: correct"],
         )
-        for count, wrong in enumerate(wrong_answers[name], 1):
+        for count, wrong in enumerate(tomllib.loads(page.read_text(encoding="utf-8"))[name], 1):
             yield Attempt.from_parent(
                 notebook,
                 name=f"wrong answer {count} to {name}",

@@ -8,7 +8,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgba
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import NullFormatter
 from numpy.typing import ArrayLike, NDArray
 
 from .inputs import are_probabilities, as_labels, labels_and_scores, resolve_threshold
@@ -67,10 +67,11 @@ def plot_scores(
     """Draw each class's scores as a share of that class, so that the rare one is visible."""
     positive, scores = labels_and_scores(y_true, y_score, pos_label)
     ax = _axes(ax)
-    if _scale_score_axis(ax, scores, threshold):
-        edges = np.geomspace(scores.min(), scores.max(), 26)
-    else:
-        edges = np.histogram_bin_edges(scores, 25)
+    scale_score_axis(ax, scores, threshold)
+    # Bins of equal width on the page, whatever the scale.
+    to_page = ax.xaxis.get_transform()
+    edges = to_page.inverted().transform(np.histogram_bin_edges(to_page.transform(scores), 25))
+    edges[0], edges[-1] = min(edges[0], scores.min()), max(edges[-1], scores.max())
     for name, rows, colour in [
         ("negatives", ~positive, NEGATIVE),
         ("positives", positive, POSITIVE),
@@ -157,7 +158,7 @@ def plot_thresholds(
     for name, values in [("recall", counts.recall), ("precision", counts.precision)]:
         ax.step(counts.thresholds[shown], values[shown], where="post", label=name)
     ax.axhline(positive.mean(), label="prevalence", **BASELINE)
-    _scale_score_axis(ax, scores, threshold, name="Threshold")
+    scale_score_axis(ax, scores, threshold, name="Threshold")
     ax.set(ylabel="Recall or precision", ylim=(-0.02, 1.02))
     ax.legend(loc="center left")
     return ax
@@ -204,7 +205,9 @@ def plot_classes(
     points = table.to_numpy()
     ax = _axes(ax)
     ax.scatter(*points[~positive].T, s=12, color=NEGATIVE, alpha=0.3, lw=0, label="negative")
-    ax.scatter(*points[positive].T, s=30, color=POSITIVE, marker="^", lw=0, zorder=2, label="positive")
+    ax.scatter(
+        *points[positive].T, s=30, color=POSITIVE, marker="^", lw=0, zorder=2, label="positive"
+    )
     names = table.columns if isinstance(X, pd.DataFrame) else ["Feature 1", "Feature 2"]
     ax.set(xlabel=_as_text(names[0]), ylabel=_as_text(names[1]))
     ax.legend(loc="upper left")
@@ -248,17 +251,22 @@ def _thin(recall: NDArray[np.float64]) -> NDArray[np.intp]:
     return np.unique(np.r_[spaced, rises, rises - 1].clip(0))
 
 
-def _scale_score_axis(
+def scale_score_axis(
     ax: Axes, scores: NDArray[np.float64], threshold: float | None, name: str = "Score"
-) -> bool:
-    """Label the x axis, on a log scale if scores crowd near zero. Return whether it is one."""
-    crowded = bool(scores.min() > 1e-9 and np.median(scores) < scores.max() / 10)
+) -> None:
+    """Label the x axis, on a log scale if scores crowd near zero, and mark the threshold."""
+    middle, highest = np.median(scores), scores.max()
+    crowded = scores.min() >= 0 and 0 < middle < highest / 10
     if crowded:
-        ax.set_xscale("log")
-        ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        # A log scale cannot show zero, and a few tiny scores should not take up most of it.
+        floor = 10.0 ** np.floor(np.log10(max(middle / 100, highest / 1e6)))
+        if scores.min() < floor:
+            ax.set_xscale("symlog", linthresh=floor, linscale=0.8)
+        else:
+            ax.set_xscale("log")
+        ax.xaxis.set_major_formatter("{x:g}")
         ax.xaxis.set_minor_formatter(NullFormatter())
     if threshold is not None:
         label = f"threshold {threshold:.3g}"
         ax.axvline(threshold, color=INK, linestyle=":", linewidth=1.5, label=label)
     ax.set_xlabel(f"{name} (log scale)" if crowded else name)
-    return crowded

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr, ndtri
 
 from ..inputs import labels_and_scores, resolve_threshold
-from ..plots import BASELINE, MARKER, _scale_score_axis, plot_confusion, plot_pr, plot_scores
+from ..plots import BASELINE, MARKER, plot_confusion, plot_pr, plot_scores, scale_score_axis
 from ..style import ACCENT, GREY, INK, NEGATIVE, POSITIVE
 from ..thresholds import ThresholdCounts, count_at_thresholds
 from .sliders import Explorer, in_course_style, panels, slider
@@ -141,7 +141,7 @@ def explore_cost(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: object = N
     thresholds, tp, fp = np.array(list(steps.values())).T
 
     figure, (left, right) = panels(1.5, 1)
-    _scale_score_axis(left, scores, None, name="Threshold")
+    scale_score_axis(left, scores, None, name="Threshold")
     left.plot(thresholds[:-1], fp[:-1], visible=False)  # fixes the range of the x axis
     start, end = left.set_xlim(left.get_xlim())
     places = np.r_[start, thresholds[:-1], end]

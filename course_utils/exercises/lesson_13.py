@@ -1,0 +1,50 @@
+"""Answer keys for lesson 13."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import average_precision_score
+
+from ..datasets import load_coupons
+from .marking import expect_function, expect_number
+
+
+def exercise_1(answer: Any) -> None:
+    expect_number(
+        answer,
+        (1000 * 0.7 + 3000) / 4000,
+        (0.7, "It would stay put if the new negatives were of the same kind. These are easier."),
+        (0.85, "The old and new negatives are not equal in number."),
+        tolerance=0.0051,
+    )
+
+
+def exercise_2(answer: Any) -> None:
+    weeks = np.array([3, 1, 5, 4, 4, 2, 6])
+    expect_function(
+        answer,
+        lambda weeks, now, delay: weeks + delay < now,
+        [(weeks, 6, 2), (weeks, 5, 0), (weeks, 1, 3), (np.array([], dtype=int), 4, 1)],
+        (
+            lambda weeks, now, delay: weeks + delay <= now,
+            "Your last week's labels have not arrived.",
+        ),
+        (lambda weeks, now, _: weeks < now, "You ignore the delay."),
+    )
+
+
+def exercise_3(answer: Any) -> None:
+    coupons = load_coupons()
+    late = coupons.query("week > 38")
+
+    def ap_with_rates_from(rows: Any) -> float:
+        rates = late.household_id.map(rows.groupby("household_id").redeemed.mean())
+        return average_precision_score(late.redeemed, rates * (late.active_campaigns > 0))
+
+    expect_number(
+        answer,
+        ap_with_rates_from(coupons.query("week <= 38")),
+        (ap_with_rates_from(coupons), "Those rates still include the late rows' own labels."),
+        tolerance=0.003,
+        name="AP",
+    )
