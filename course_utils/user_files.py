@@ -1,0 +1,249 @@
+"""The reader's own CSV becomes a table, or one error that says where to look."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NoReturn
+
+import charset_normalizer
+import pandas as pd
+
+MOST_BYTES = 500_000_000
+HEADER_LINES = 100  # how far down the header may stand
+SAMPLE_ROWS = 10_000  # the rows that settle the decimal mark, and which columns are codes
+OTHER_FORMATS = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook or a zip archive",
+    (b"\x1f\x8b", b"PAR1", b"%PDF"): "a gzip, Parquet or PDF file",
+}
+MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "?", "."]
+CODE = re.compile(r"0\d+|\d{19,}")  # as a number, it would lose digits
+TOTALS = re.compile(r"\W*(grand total|totals?|sum|average|mean)\b(?! ?\w)", re.IGNORECASE)
+OTHER_MARK = {".": ",", ",": "."}
+NUMBER = {
+    mark: re.compile(
+        rf"[-+]?(?=[{mark}]?\d)(?:[1-9]\d{{0,2}}(?:[{group}'\u2019 \xa0\u202f]\d{{3}})+|\d*)"
+        rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?"
+    )
+    for mark, group in OTHER_MARK.items()
+}
+
+
+def load_csv(path: str | Path, *, label: str) -> pd.DataFrame:
+    """Read a local CSV file as people save it. `label` names the column of true outcomes.
+
+    What is ambiguous or broken raises a ValueError that names the line, the column and the
+    value. docs/your-own-data.md lists the forms that are accepted.
+    """
+    lines = _read_lines(Path(path).expanduser())
+    separator, header_end, names = _find_header(lines, label)
+    body, line_numbers = _data_rows(lines, separator, header_end, len(names))
+
+    def parse(**options: object) -> pd.DataFrame:
+        layout = {"sep": separator, "names": names, "usecols": range(len(names))}
+        cells = {"skipinitialspace": True, "keep_default_na": False, "na_values": [""]}
+        return pd.read_csv(io.BytesIO(body), low_memory=False, **layout, **cells, **options)
+
+    sample = {
+        name: {cell.strip() for cell in column.dropna().unique()}
+        for name, column in parse(dtype=object, nrows=SAMPLE_ROWS).items()
+    }
+    mark = _decimal_mark(sample.values(), separator)
+    as_text = {
+        name: str
+        for name, cells in sample.items()
+        if any(map(CODE.fullmatch, cells)) or (not mark and "." in "".join(cells))
+    }
+    table = parse(dtype=as_text, decimal=mark or ".").set_axis(line_numbers)
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = _tidy_text(table[name], mark)
+    table[label] = _tidy_labels(table[label])
+    return table.reset_index(drop=True)
+
+
+def plain_spelling(text: object) -> str:
+    """Return the text without the differences that people do not mean: case and spaces."""
+    return " ".join(str(text).split()).casefold()
+
+
+def _read_lines(path: Path) -> list[str]:
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no file at {path.absolute()}. Pass a local file's path.")
+    if path.stat().st_size > MOST_BYTES:
+        raise ValueError(f"{path.name} is over {MOST_BYTES // 10**6} MB. Save fewer columns.")
+    content = path.read_bytes()
+    for signatures, kind in OTHER_FORMATS.items():
+        if content.startswith(signatures):
+            raise ValueError(f"{path.name} is {kind}, not a CSV file. Save the table as CSV UTF-8.")
+    # Left free, the detector takes a short Western European file for Chinese or for noise.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    text = str(
+        charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=9).best() or ""
+    )
+    if not text.strip() or "\0" in text:
+        raise ValueError(f"{path.name} holds no readable text. Save the table as CSV UTF-8.")
+    return io.StringIO(unicodedata.normalize("NFC", text), newline=None).readlines()
+
+
+def _find_header(lines: list[str], label: str) -> tuple[str, int, list[str]]:
+    """Return the separator, the header's last line and the column names."""
+    rows = []
+    for separator in ",;\t|":
+        top = (line[: csv.field_size_limit() // 2] for line in lines[:HEADER_LINES])
+        reader = csv.reader(top, delimiter=separator, skipinitialspace=True)
+        rows += [(separator, reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    wanted = plain_spelling(label)
+    holding = [row for row in rows if wanted in map(plain_spelling, row[2])]
+    if not holding:
+        widest = max(rows, key=lambda row: sum(map(str.isidentifier, row[2])))
+        raise ValueError(f"No column is named {label!r}. Line {widest[1]} has {_list(widest[2])}.")
+    separator, end, header = min(holding, key=lambda row: (_filled(row[2]) < 2, row[1]))
+    for used, line, cells in rows:
+        as_wide = used == separator and line < end and _filled(cells) >= _filled(header)
+        if as_wide and any(NUMBER[mark].fullmatch(c) for c in cells + header for mark in NUMBER):
+            raise ValueError(
+                f"{label!r} first appears on line {end}, but line {line} looks like part of the "
+                f"table: {_list(cells)}. Pass one of those as label, or delete that line."
+            )
+    while not header[-1]:
+        header.pop()
+    names = [
+        label if plain_spelling(name) == wanted else name or f"Unnamed: {place}"
+        for place, name in enumerate(header)
+    ]
+    name, uses = Counter(names).most_common(1)[0]
+    if uses > 1:
+        raise ValueError(f"Line {end} has {uses} columns named {name!r}. Give each its own name.")
+    return separator, end, names
+
+
+def _data_rows(lines: list[str], separator: str, start: int, width: int) -> tuple[bytes, pd.Index]:
+    """Return the rows that hold data, and their line numbers. pandas would pad a short row."""
+    body, numbers, done = lines[start:], [], 0
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            if len(cells) == width and cells[0].strip():
+                numbers.append(done)
+            elif not _filled(cells):
+                body[done : reader.line_num] = [""] * (reader.line_num - done)
+            elif len(cells) >= width and not _filled(cells[width:]):
+                numbers.append(done)
+            else:
+                raise ValueError(
+                    f"Line {start + done + 1} does not fit the header's {width} columns: it has "
+                    f"{len(cells)}, namely {_list(cells)}. Mend or delete the line, and put quotes round any "
+                    f"value that holds {separator!r}."
+                )
+            done = reader.line_num
+    except csv.Error:
+        raise ValueError(
+            f"Line {start + done + 1} opens a quote that does not close at the end of its value: "
+            f"{body[done].strip()[:80]!r}. Close or remove the quote."
+        ) from None
+    if not numbers:
+        raise ValueError(f"There are no rows below the header on line {start}.")
+    totals = [number for number in numbers[-SAMPLE_ROWS:] if TOTALS.match(body[number])]
+    if totals == numbers[-1:]:
+        raise ValueError(
+            f"Line {start + totals[0] + 1} looks like a row of totals: "
+            f"{body[totals[0]].strip()[:80]!r}. Delete it."
+        )
+    return "".join(body).encode(), pd.Index(numbers, dtype=int) + start + 1
+
+
+def _bare(cell: str) -> str:
+    """Take off a currency or percent sign, and write (5) and 5- as -5."""
+    cell = re.sub(r"\s?[$€£¥]\s?|\s?%$", "", cell).replace("−", "-")
+    return re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell) if cell.endswith((")", "-")) else cell
+
+
+def _decimal_mark(columns: Iterable[set[str]], separator: str) -> str | None:
+    """Return the decimal mark that the file's numbers prove, or None if they leave it open."""
+    proven: set[str] = set()
+    for cells in columns:
+        bare = [_bare(cell) for cell in sorted(cells)[:: 1 + len(cells) // 200]]
+        fits = {mark: set(filter(number.fullmatch, bare)) for mark, number in NUMBER.items()}
+        if 2 * len(fits["."] | fits[","]) > len(bare):
+            proven |= {mark for mark, other in OTHER_MARK.items() if fits[mark] - fits[other]}
+    if separator == "," and not proven:
+        return "."
+    return proven.pop() if len(proven) == 1 else None
+
+
+def _tidy_text(column: pd.Series, mark: str | None) -> pd.Series:
+    """Strip a column that pandas left as text, and convert it if it holds numbers."""
+    codes, distinct = column.astype(str).factorize()
+    cells = pd.Series([cell.strip() or None for cell in distinct.tolist()], dtype=str)
+    sample = cells.head(SAMPLE_ROWS).dropna().tolist()
+    text = cells.reindex(codes).set_axis(column.index).rename(column.name)
+    if {cell.casefold() for cell in sample} == {"true", "false"} and text.notna().all():
+        return text.str.casefold() == "true"
+    numeric = any(NUMBER[mark].fullmatch(_bare(cell)) for cell in sample for mark in NUMBER)
+    return _as_numbers(text, mark) if numeric and not any(map(CODE.fullmatch, sample)) else text
+
+
+def _as_numbers(column: pd.Series, mark: str | None) -> pd.Series:
+    """Return the column as numbers, or unchanged if it holds categories such as 1, 2 and 3+."""
+    cells = column[~column.str.casefold().isin(MISSING)].dropna()
+    bare = cells.map(_bare).astype(object)
+    fits = {candidate: bare.str.fullmatch(number) for candidate, number in NUMBER.items()}
+    best = max(fits, key=lambda candidate: (fits[candidate].sum(), candidate == mark))
+    numbers, strays = cells[fits[best]], cells[~fits[best]]
+    if len(strays):
+        rare = len(strays) <= max(1, len(cells) / 100) < len(numbers)
+        if rare or numbers.nunique() > 10 * strays.nunique() or (fits["."] | fits[","]).all():
+            _refuse(
+                strays, f"is not a number like {numbers.iloc[0]!r}. Mend it, or leave it empty."
+            )
+        return column
+    marked, percent = bare.str.contains("[.,]"), cells.str.endswith("%")
+    if not mark and marked.any() and (fits["."] & fits[","]).all():
+        _refuse(cells[marked], "may hold decimals or thousands. Remove the mark, or add a decimal.")
+    if 0 < percent.mean() < 1:
+        _refuse(
+            cells[percent == (percent.mean() < 0.5)],
+            "is in a mix of percentages and plain numbers. Use one form.",
+        )
+    digits = bare.str.replace(rf"[^-+\deE{best}]", "", regex=True).str.replace(",", ".")
+    values = pd.to_numeric(digits).reindex(column.index)
+    # Without the rounding, 0.7% would fall just under a threshold of 0.007.
+    return (values / 100).round(15) if percent.any() else values
+
+
+def _tidy_labels(labels: pd.Series) -> pd.Series:
+    """Give each label its commonest spelling, and refuse rows without a usable one."""
+    if labels.isna().any():
+        _refuse(
+            labels[labels.isna()].astype(object).fillna(""),
+            "is no label. Fill it in, or delete the row.",
+        )
+    if labels.dtype == "str":
+        counts = labels.value_counts()
+        commonest = {plain_spelling(text): text for text in reversed(counts.index)}
+        labels = labels.map({text: commonest[plain_spelling(text)] for text in counts.index})
+    counts = labels.value_counts()
+    if len(counts) == 3 and counts.iloc[1] > 1:
+        third = counts.index[2]
+        if counts.iloc[2] == 1 or plain_spelling(third) in MISSING:
+            usual = _list(counts.index[:2].tolist())
+            _refuse(labels[labels == third], f"is not one of {usual}. Mend it, or delete the row.")
+    return labels
+
+
+def _refuse(cells: pd.Series, problem: str) -> NoReturn:
+    others = f" ({len(cells):,} lines are affected.)" if len(cells) > 1 else ""
+    value = _list(cells.head(1).tolist())
+    raise ValueError(f"Line {cells.index[0]}, column {cells.name!r}: {value} {problem}{others}")
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _list(cells: list[str]) -> str:
+    listed = ", ".join(repr(cell)[:60] for cell in cells[:50])
+    return f"{listed} and {len(cells) - 50:,} more" if len(cells) > 50 else listed
