@@ -34,4 +34,6 @@ from .style import NEGATIVE as NEGATIVE
 from .style import POSITIVE as POSITIVE
 from .style import use_style as use_style
 from .thresholds import threshold_table as threshold_table
+from .typed_names import find_column as find_column
+from .typed_names import positive_rows as positive_rows
 from .user_files import load_csv as load_csv

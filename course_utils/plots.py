@@ -11,7 +11,7 @@ from matplotlib.colors import ListedColormap, to_rgba
 from matplotlib.ticker import NullFormatter
 from numpy.typing import ArrayLike, NDArray
 
-from .inputs import are_probabilities, as_labels, labels_and_scores, resolve_threshold
+from .inputs import are_probabilities, as_labels, check_paired, labels_and_scores, resolve_threshold
 from .intervals import wilson
 from .style import GREY, INK, NEGATIVE, POSITIVE
 from .thresholds import count_at_thresholds
@@ -191,7 +191,7 @@ def plot_reliability(
     dots: dict[str, Any] = {"marker": "o", "markersize": 5, "linewidth": 1.2, "elinewidth": 1}
     ax.errorbar(100 * expected / rows, 100 * observed, reach, label=_as_text(label), **dots)
     ax.set(xlabel="Mean predicted risk (%)", ylabel="Observed rate (%)")
-    ax.legend()
+    ax.legend(loc="upper left")
     return ax
 
 
@@ -202,6 +202,7 @@ def plot_classes(
     table, positive = pd.DataFrame(X), as_labels(y_true, pos_label)
     if table.shape != (len(positive), 2):
         raise ValueError(f"X needs two columns and {len(positive)} rows, not shape {table.shape}.")
+    check_paired(X=X, y_true=y_true)
     points = table.to_numpy()
     ax = _axes(ax)
     ax.scatter(*points[~positive].T, s=12, color=NEGATIVE, alpha=0.3, lw=0, label="negative")

@@ -30,3 +30,13 @@ def printed(cell):
 
 def exercises(lesson):
     return re.findall(r'^check\("([\d.]+)"', source(lesson, "code"), re.MULTILINE)
+
+
+def broken_links(pages):
+    """The relative links, in Markdown files or notebooks, that lead to no file."""
+    return [
+        f"{page.name} -> {target}"
+        for page in pages
+        for target in re.findall(r"\]\(([\w./-]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
+        if not (page.parent / target).exists()
+    ]

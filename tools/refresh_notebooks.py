@@ -1,6 +1,7 @@
 """Run lessons and store their outputs, so that an unchanged lesson gives an unchanged file."""
 
 import argparse
+import base64
 import os
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -9,6 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+README_FIGURE = NOTEBOOKS.parent / "docs" / "thresholds.png"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -28,6 +30,8 @@ def refresh(path: Path) -> Path:
     ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
+        if cell.id == "readme-figure":
+            README_FIGURE.write_bytes(base64.b64decode(cell.outputs[0].data["image/png"]))
         for output in cell.get("outputs", []):
             # A widget's id is random and dies with its kernel. Its still picture stays.
             output.get("data", {}).pop(WIDGET_VIEW, None)
