@@ -15,13 +15,14 @@ import pandas as pd
 MOST_BYTES = 500_000_000
 HEADER_LINES = 100  # how far down the header may stand
 SAMPLE_ROWS = 10_000  # the rows that settle the decimal mark, and which columns are codes
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 OTHER_FORMATS = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook or a zip archive",
     (b"\x1f\x8b", b"PAR1", b"%PDF"): "a gzip, Parquet or PDF file",
 }
 MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "?", "."]
 CODE = re.compile(r"0\d+|\d{19,}")  # as a number, it would lose digits
-TOTALS = re.compile(r"\W*(grand total|totals?|sum|average|mean)\b(?! ?\w)", re.IGNORECASE)
+TOTALS = re.compile(r"\s*(grand total|totals?|sum)\W*", re.IGNORECASE)
 OTHER_MARK = {".": ",", ",": "."}
 NUMBER = {
     mark: re.compile(
@@ -38,14 +39,14 @@ def load_csv(path: str | Path, *, label: str) -> pd.DataFrame:
     What is ambiguous or broken raises a ValueError that names the line, the column and the
     value. docs/your-own-data.md lists the forms that are accepted.
     """
-    lines = _read_lines(Path(path).expanduser())
-    separator, header_end, names = _find_header(lines, label)
-    body, line_numbers = _data_rows(lines, separator, header_end, len(names))
+    text = _read_text(Path(path).expanduser())
+    separator, header_end, names = _find_header(text, label)
+    rows, line_numbers = _data_rows(text, separator, header_end, len(names))
 
     def parse(**options: object) -> pd.DataFrame:
         layout = {"sep": separator, "names": names, "usecols": range(len(names))}
         cells = {"skipinitialspace": True, "keep_default_na": False, "na_values": [""]}
-        return pd.read_csv(io.BytesIO(body), low_memory=False, **layout, **cells, **options)
+        return pd.read_csv(io.BytesIO(rows), low_memory=False, **layout, **cells, **options)
 
     sample = {
         name: {cell.strip() for cell in column.dropna().unique()}
@@ -58,9 +59,13 @@ def load_csv(path: str | Path, *, label: str) -> pd.DataFrame:
         if any(map(CODE.fullmatch, cells)) or (not mark and "." in "".join(cells))
     }
     table = parse(dtype=as_text, decimal=mark or ".").set_axis(line_numbers)
+    for name, cell in table.iloc[-1].dropna().head(1).items():
+        if TOTALS.fullmatch(str(cell)) and (table[name] == cell).sum() == 1:
+            _refuse(table[name].tail(1), "looks like the start of a row of totals. Delete the row.")
+    written = table[label]
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = _tidy_text(table[name], mark)
-    table[label] = _tidy_labels(table[label])
+    table[label] = _tidy_labels(table[label], written)
     return table.reset_index(drop=True)
 
 
@@ -69,7 +74,7 @@ def plain_spelling(text: object) -> str:
     return " ".join(str(text).split()).casefold()
 
 
-def _read_lines(path: Path) -> list[str]:
+def _read_text(path: Path) -> str:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file at {path.absolute()}. Pass a local file's path.")
     if path.stat().st_size > MOST_BYTES:
@@ -78,28 +83,30 @@ def _read_lines(path: Path) -> list[str]:
     for signatures, kind in OTHER_FORMATS.items():
         if content.startswith(signatures):
             raise ValueError(f"{path.name} is {kind}, not a CSV file. Save the table as CSV UTF-8.")
-    # Left free, the detector takes a short Western European file for Chinese or for noise.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = str(
-        charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=9).best() or ""
-    )
+    # Left free, the detector takes short Western European files for Chinese, or UTF-8 for cp1252.
+    readings = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=9)
+    best = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="")
+    text = unicodedata.normalize("NFC", str(best))
     if not text.strip() or "\0" in text:
         raise ValueError(f"{path.name} holds no readable text. Save the table as CSV UTF-8.")
-    return io.StringIO(unicodedata.normalize("NFC", text), newline=None).readlines()
+    return re.sub(r"\r\n?", "\n", text).rstrip("\n") + "\n"
 
 
-def _find_header(lines: list[str], label: str) -> tuple[str, int, list[str]]:
+def _find_header(text: str, label: str) -> tuple[str, int, list[str]]:
     """Return the separator, the header's last line and the column names."""
+    top = text[: csv.field_size_limit()].split("\n")[:HEADER_LINES]
     rows = []
     for separator in ",;\t|":
-        top = (line[: csv.field_size_limit() // 2] for line in lines[:HEADER_LINES])
-        reader = csv.reader(top, delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(
+            (f"{line}\n" for line in top), delimiter=separator, skipinitialspace=True
+        )
         rows += [(separator, reader.line_num, [cell.strip() for cell in row]) for row in reader]
     wanted = plain_spelling(label)
     holding = [row for row in rows if wanted in map(plain_spelling, row[2])]
     if not holding:
-        widest = max(rows, key=lambda row: sum(map(str.isidentifier, row[2])))
-        raise ValueError(f"No column is named {label!r}. Line {widest[1]} has {_list(widest[2])}.")
+        shapes = Counter((used, len(cells)) for used, _, cells in rows if len(cells) > 1)
+        _, line, cells = max(rows, key=lambda row: (shapes[row[0], len(row[2])], _filled(row[2])))
+        raise ValueError(f"No column is named {label!r}. Line {line} has {_list(cells)}.")
     separator, end, header = min(holding, key=lambda row: (_filled(row[2]) < 2, row[1]))
     for used, line, cells in rows:
         as_wide = used == separator and line < end and _filled(cells) >= _filled(header)
@@ -120,9 +127,16 @@ def _find_header(lines: list[str], label: str) -> tuple[str, int, list[str]]:
     return separator, end, names
 
 
-def _data_rows(lines: list[str], separator: str, start: int, width: int) -> tuple[bytes, pd.Index]:
+def _data_rows(text: str, separator: str, start: int, width: int) -> tuple[bytes, pd.Index]:
     """Return the rows that hold data, and their line numbers. pandas would pad a short row."""
-    body, numbers, done = lines[start:], [], 0
+    text = "".join(text.split("\n", start)[start:])
+    if not re.search(r"\w", text):
+        raise ValueError(f"There are no rows below the header on line {start}.")
+    # Most large files have no quotes, gaps or ragged rows, which is far quicker to confirm.
+    full_row = rf"[^\s{separator}]" + f"[{separator}]".join([rf"[^\n{separator}]*+"] * width)
+    if '"' not in text and re.fullmatch(rf"(?:{full_row}\n)*+", text):
+        return text.encode(), pd.RangeIndex(text.count("\n")) + start + 1
+    body, numbers, done = io.StringIO(text).readlines(), [], 0
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
@@ -134,9 +148,9 @@ def _data_rows(lines: list[str], separator: str, start: int, width: int) -> tupl
                 numbers.append(done)
             else:
                 raise ValueError(
-                    f"Line {start + done + 1} does not fit the header's {width} columns: it has "
-                    f"{len(cells)}, namely {_list(cells)}. Mend or delete the line, and put quotes round any "
-                    f"value that holds {separator!r}."
+                    f"Line {start + done + 1} does not fit the header's {width} columns. It has "
+                    f"{len(cells)}: {_list(cells)}. Mend or delete the line, and put quotes round "
+                    f"any value that holds {separator!r}."
                 )
             done = reader.line_num
     except csv.Error:
@@ -144,14 +158,6 @@ def _data_rows(lines: list[str], separator: str, start: int, width: int) -> tupl
             f"Line {start + done + 1} opens a quote that does not close at the end of its value: "
             f"{body[done].strip()[:80]!r}. Close or remove the quote."
         ) from None
-    if not numbers:
-        raise ValueError(f"There are no rows below the header on line {start}.")
-    totals = [number for number in numbers[-SAMPLE_ROWS:] if TOTALS.match(body[number])]
-    if totals == numbers[-1:]:
-        raise ValueError(
-            f"Line {start + totals[0] + 1} looks like a row of totals: "
-            f"{body[totals[0]].strip()[:80]!r}. Delete it."
-        )
     return "".join(body).encode(), pd.Index(numbers, dtype=int) + start + 1
 
 
@@ -164,12 +170,14 @@ def _bare(cell: str) -> str:
 def _decimal_mark(columns: Iterable[set[str]], separator: str) -> str | None:
     """Return the decimal mark that the file's numbers prove, or None if they leave it open."""
     proven: set[str] = set()
+    commas = False
     for cells in columns:
         bare = [_bare(cell) for cell in sorted(cells)[:: 1 + len(cells) // 200]]
         fits = {mark: set(filter(number.fullmatch, bare)) for mark, number in NUMBER.items()}
         if 2 * len(fits["."] | fits[","]) > len(bare):
             proven |= {mark for mark, other in OTHER_MARK.items() if fits[mark] - fits[other]}
-    if separator == "," and not proven:
+            commas |= any("," in cell for cell in fits[","])
+    if separator == "," and not commas:
         return "."
     return proven.pop() if len(proven) == 1 else None
 
@@ -214,13 +222,11 @@ def _as_numbers(column: pd.Series, mark: str | None) -> pd.Series:
     return (values / 100).round(15) if percent.any() else values
 
 
-def _tidy_labels(labels: pd.Series) -> pd.Series:
+def _tidy_labels(labels: pd.Series, written: pd.Series) -> pd.Series:
     """Give each label its commonest spelling, and refuse rows without a usable one."""
     if labels.isna().any():
-        _refuse(
-            labels[labels.isna()].astype(object).fillna(""),
-            "is no label. Fill it in, or delete the row.",
-        )
+        blanks = written[labels.isna()].astype(str).fillna("")
+        _refuse(blanks, "is no label. Fill it in, or delete the row.")
     if labels.dtype == "str":
         counts = labels.value_counts()
         commonest = {plain_spelling(text): text for text in reversed(counts.index)}

@@ -20,7 +20,7 @@ from ..user_files import plain_spelling
 BALANCED, BEST_F1, CHEAPEST = "best balanced accuracy", "best F1", "cheapest"
 SMALLEST_GROUP = 5  # the counts of a smaller group would describe individual rows
 MOST_GROUPS = 20
-LONGEST_NAME = 60
+LONGEST_NAME = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +126,7 @@ def _count_groups(names: np.ndarray, positive: np.ndarray, found: np.ndarray) ->
     shown = shown.sort_values(["lower", "missing"], ascending=[False, True], kind="stable")
     rest = table.drop(shown.index)
     if len(rest):
-        name = f"({len(rest):,} more, pooled; {(rest.positives == 0).sum():,} with no positives)"
+        name = f"(pooled groups: {len(rest):,}; with no positives: {(rest.positives == 0).sum():,})"
         shown = pd.concat([shown, rest.sum().to_frame().T.assign(name=name, lower=False)])
     return shown[["name", *weights, "lower"]].reset_index(drop=True)
 

@@ -35,35 +35,31 @@ class Finding(NamedTuple):
 
 
 def verdict(seen: Evidence) -> list[str]:
-    """Return a headline in counts, then the sentences that put it in context."""
+    """Return a headline in counts, then the paragraphs that put it in context."""
     report, positives = seen.report, seen.counts.positives
-    recall, accuracy = seen.report.metrics.loc["recall"], seen.report.metrics.loc["accuracy"]
+    recall, flagged = report.metrics.loc["recall"], report.tp + report.fp
     named = f" (“{seen.positive_name}”)" if seen.positive_name else ""
-    flagged = report.tp + report.fp
-    sentences = [
+    paragraphs = [
         f"The model found {report.tp:,} of {_count(positives, 'real case')}{named}, "
         f"with {_count(report.fp, 'false alarm')}.",
         f"It flagged {flagged:,} of {len(seen.scores):,} rows and missed "
-        f"{_count(report.fn, 'case')}.",
+        f"{_count(report.fn, 'case')}. Doing nothing would miss {_count(positives, 'case')} and "
+        "raise no false alarms.",
     ]
     if report.tp:
-        sentences.append(
-            f"Of the flagged rows {percent(report.tp / flagged)} are real cases, against "
-            f"{percent(seen.positive.mean())} of all rows. On new rows like these, expect it to "
-            f"find {percent(recall.low)} to {percent(recall.high)} of the cases."
+        paragraphs.append(
+            f"Real cases make up {percent(report.tp / flagged)} of the flagged rows, against "
+            f"{percent(seen.positive.mean())} of all rows. On new rows like these, expect the "
+            f"model to find {percent(recall.low)} to {percent(recall.high)} of the cases."
         )
-    sentences.append(
-        f"Doing nothing would find no case, raise no false alarm and be right on "
-        f"{1 - seen.positive.mean():.1%} of rows; the model is right on {accuracy.value:.1%}."
-    )
     if seen.miss_cost:
-        sentences.append(
-            f"With one miss counted as {_count(seen.miss_cost, 'false alarm')}, the model's errors "
-            f"cost {number(seen.miss_cost * report.fn + report.fp)}, doing nothing costs "
-            f"{number(seen.miss_cost * positives)} and flagging every row costs "
+        paragraphs.append(
+            f"If a false alarm costs 1 and a miss costs {number(seen.miss_cost)}, the model's "
+            f"errors cost {number(seen.miss_cost * report.fn + report.fp)}. Doing nothing costs "
+            f"{number(seen.miss_cost * positives)}, and flagging every row costs "
             f"{seen.counts.negatives:,}."
         )
-    return sentences
+    return paragraphs
 
 
 def find_faults(seen: Evidence) -> list[Finding]:
@@ -99,15 +95,15 @@ def _no_better_than_baseline(seen: Evidence) -> Finding | None:
         policy, share, exceptions = "every row", "specificity", report.tn + report.fn
         outcome = f"clears {report.tn:,} of {_count(seen.counts.negatives, 'negative')}"
     rare = report.metrics.loc[share]
-    if accuracy.low > accuracy.baseline or (
-        exceptions and (rare.value >= 0.05 or rare.high >= 0.2)
-    ):
+    one_answer = exceptions == 0 or (rare.value < 0.05 and rare.high < 0.2)
+    guesses = _decisions(seen) and _ranks_like_chance(seen)
+    if accuracy.low > accuracy.baseline or not (one_answer or guesses):
         return None
     return Finding(
         "The model is no better than the majority baseline.",
         f"Its accuracy is {accuracy.value:.1%}, and flagging {policy} gets "
         f"{accuracy.baseline:.1%}. It {outcome}.",
-        "Do not report its accuracy alone. Judge it by the cases found and the false alarms.",
+        "Judge it by the cases found and the false alarms, never by accuracy alone.",
         1,
     )
 
@@ -125,22 +121,26 @@ def _reversed(seen: Evidence) -> Finding | None:
     )
 
 
-def _chance(seen: Evidence) -> Finding | None:
+def _ranks_like_chance(seen: Evidence) -> bool:
     auc, ap = (seen.report.metrics.loc[name] for name in ("roc_auc", "average_precision"))
-    if len(seen.counts.thresholds) == 1:
-        evidence = "Every row has the same score."
-    elif auc.low <= 0.5 and ap.low <= ap.baseline and (auc.high < 0.7 or not _too_few(seen)):
-        evidence = (
-            f"ROC-AUC is {_metric(seen, 'roc_auc')}, where chance gets 0.5. Average precision is "
-            f"{_metric(seen, 'average_precision')}, where chance gets {ap.baseline:.3f}."
-        )
-    else:
+    # With very many rows, a lead over chance can be certain and still too small to use.
+    no_lead = (auc.low <= 0.5 or auc.high < 0.55) and (
+        ap.low <= ap.baseline or ap.high < 1.25 * ap.baseline
+    )
+    return no_lead and (auc.high < 0.7 or not _too_few(seen))
+
+
+def _chance(seen: Evidence) -> Finding | None:
+    constant = len(seen.counts.thresholds) == 1
+    # The scores behind poor decisions may still rank well.
+    if _decisions(seen) or not (constant or _ranks_like_chance(seen)):
         return None
-    if _decisions(seen):
-        return None  # the scores behind the decisions may rank well
     return Finding(
         "The ranking is no better than chance.",
-        evidence,
+        "Every row has the same score."
+        if constant
+        else f"ROC-AUC is {_metric(seen, 'roc_auc')}, where chance gets 0.5. Average precision is "
+        f"{_metric(seen, 'average_precision')}, where chance gets {seen.positive.mean():.3f}.",
         "Check that each score is paired with its own row's label, then look for better "
         "features. Moving the threshold cannot mend this.",
         3,
@@ -198,14 +198,7 @@ def _poor_threshold(seen: Evidence) -> Finding | None:
         poor = cost - least > max(3 * noise, cost / 10)
         gain = f", and cut the cost from {number(cost)} to {number(least)}"
     else:
-        # The lead of recall over the false-alarm rate: 0 for random flags, 1 for perfect ones.
-        lead = metrics.at["recall", "high"] + metrics.at["specificity", "high"] - 1
-        best_lead = other.tp / seen.counts.positives - other.fp / seen.counts.negatives
-        # A threshold that somebody chose gets more room, as a short list of alerts may be the aim.
-        tp, fn, fp = seen.candidates.loc[BEST_F1, ["tp", "fn", "fp"]]
-        short_list = report.tp < other.tp and metrics.at["f1", "high"] >= tp / (2 * tp + fn + fp)
-        limit = 2 / 3 if report.threshold == 0.5 else 0 if short_list else 1 / 2
-        poor, gain = bool(limit) and lead < min(limit * best_lead, best_lead - 0.1), ""
+        poor, gain = _far_from_balanced(seen), ""
     if not poor:
         return None
     ranking = "is good" if metrics.at["roc_auc", "value"] >= 0.7 else "beats chance"
@@ -213,12 +206,29 @@ def _poor_threshold(seen: Evidence) -> Finding | None:
     return Finding(
         f"The ranking {ranking}, but the threshold is poor.",
         f"ROC-AUC is {_metric(seen, 'roc_auc')}, yet at {report.threshold:g} the model finds "
-        f"{_count(report.tp, 'case')} with {_count(report.fp, 'false alarm')}. {change} would "
-        f"find {number(other.tp)} with {_count(other.fp, 'false alarm')}{gain}.",
+        f"{report.tp:,} of {_count(seen.counts.positives, 'case')} with "
+        f"{_count(report.fp, 'false alarm')}. {change} would find "
+        f"{number(other.tp)} with {_count(other.fp, 'false alarm')}{gain}.",
         ("Choose" if seen.miss_cost else "Agree which error is worse, then choose")
         + " the threshold on validation rows. The model needs no retraining for this.",
         11 if seen.miss_cost else 4,
     )
+
+
+def _far_from_balanced(seen: Evidence) -> bool:
+    """Compare how far recall leads the false-alarm rate here, and at the best threshold."""
+    report, high = seen.report, seen.report.metrics["high"]
+    balanced, f1 = seen.candidates.loc[BALANCED], seen.candidates.loc[BEST_F1]
+    lead = high["recall"] + high["specificity"] - 1
+    best_lead = balanced.tp / seen.counts.positives - balanced.fp / seen.counts.negatives
+    if lead >= best_lead - 0.1:
+        return False
+    if report.threshold == 0.5:
+        return lead < best_lead * 2 / 3
+    # A threshold that somebody chose gets more room: a short list of alerts may be the aim.
+    best_f1 = 2 * f1.tp / (2 * f1.tp + f1.fn + f1.fp)
+    short_list = report.tp < balanced.tp and high["f1"] >= best_f1 / 2
+    return lead < best_lead / 2 and not short_list
 
 
 def _risks_far_off(seen: Evidence) -> Finding | None:
@@ -292,8 +302,8 @@ def _too_few(seen: Evidence) -> Finding | None:
 
 def percent(share: float) -> str:
     """Round a share for reading, but never to 0% or 100% unless it is."""
-    nearest_end = min(share, 1 - share)
-    decimals = int(np.clip(-np.floor(np.log10(nearest_end)) - 1, 0, 6)) if nearest_end > 0 else 0
+    room = min(share, 10 * (1 - share))
+    decimals = int(np.clip(-np.floor(np.log10(room) + 1e-9) - 1, 0, 6)) if room > 0 else 0
     return f"{share:.{decimals}%}"
 
 

@@ -72,9 +72,8 @@ class Review:
             draft.unlink(missing_ok=True)
 
     def __repr__(self) -> str:
-        headline, *context = self._verdict
         findings = [f"{place}. {text}" for place, text in enumerate(self.findings, 1)]
-        prose = [headline, " ".join(context), *(findings or [NO_FINDINGS])]
+        prose = [*self._verdict, *(findings or [NO_FINDINGS])]
         parts = [*(textwrap.fill(text, 88) for text in prose), repr(self.report)]
         if (thresholds := self._threshold_table()) is not None:
             parts += [thresholds.to_string(index=False), textwrap.fill(CAUTION, 88)]
@@ -114,6 +113,8 @@ class Review:
         plots.plot_confusion(*rows, threshold=threshold, ax=axes[0])
         plots.plot_pr(*rows, threshold=threshold, ax=axes[1])
         plots.plot_thresholds(*rows, threshold=threshold, ax=axes[2])
+        axes[1].set_ylabel("Precision (share of flags right)")  # the full label does not fit
+        axes[2].legend(loc="best")
         titles = [
             f"What happened at threshold {threshold:g}",
             "Precision at each level of recall",
@@ -121,7 +122,7 @@ class Review:
         ]
         if are_probabilities(self._seen.scores):
             plots.plot_reliability(*rows, ax=axes[3])
-            titles.append("Predicted risk against what was observed")
+            titles.append("Predicted risk against observed rate")
         else:
             plots.plot_scores(*rows, threshold=threshold, ax=axes[3])
             titles.append("The scores, which are not probabilities")
