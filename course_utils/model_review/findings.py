@@ -245,12 +245,12 @@ def _risks_far_off(seen: Evidence) -> Finding | None:
     risk = (expected / size.clip(1)).clip(0, 1)
     unlikely = np.minimum(binom.cdf(found, size, risk), binom.sf(found - 1, size, risk)) < 0.0005
     odds = np.array([found * (size - expected), expected * (size - found)])
-    gap = np.abs(found - expected)
-    sizeable = gap >= min(counts.positives, counts.negatives) / 10
-    far = unlikely & sizeable & (odds.max(axis=0) > 1.5 * odds.min(axis=0))
-    if not far.any():
+    far = unlikely & (odds.max(axis=0) > 1.5 * odds.min(axis=0))
+    gap = np.where(far, np.abs(found - expected), 0)
+    sizeable = min(counts.positives, counts.negatives) / 10
+    if max(gap[0], gap[1:].sum()) < sizeable:
         return None
-    at = 0 if far[0] else np.argmax(gap * far)
+    at = 0 if far[0] else np.argmax(gap)
     where = "Over all rows" if at == 0 else f"Among {_count(size[at], 'row')} with similar scores"
     return Finding(
         "The predicted risks are far from the observed rate.",
