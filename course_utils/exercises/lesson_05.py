@@ -33,10 +33,13 @@ def exercise_2(answer: Any) -> None:
 
 
 def exercise_3(answer: Any) -> None:
-    recall, verdict = expect_parts(answer, "plain_recall", "verdict")
+    threshold, recall, verdict = expect_parts(answer, "plain_threshold", "plain_recall", "verdict")
     y, plain = out_of_fold("diabetes")
     _, weighted = out_of_fold("diabetes", class_weight="balanced")
-    flagged = plain >= np.sort(plain)[-np.sum(weighted >= 0.5)]
+    fair = np.sort(plain)[-np.sum(weighted >= 0.5)]
+    default = (0.5, "The plain model flags next to nobody at 0.5, so the workloads differ.")
+    expect_number(threshold, fair, default, tolerance=0.0005, name="threshold")
+    flagged = plain >= fair
     expect_number(
         recall,
         flagged[y == 1].mean(),

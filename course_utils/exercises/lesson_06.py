@@ -29,6 +29,8 @@ def exercise_2(answer: Any) -> None:
         given = f"Given {describe(labels)},"
         if rows.ndim != 1 or rows.dtype == bool or not set(rows) <= set(range(len(labels))):
             raise Incorrect("Return one flat array or list of row positions.")
+        if len(rows) > 2 and set(rows) <= {0, 1}:
+            raise Incorrect("Those look like labels. Return the positions of the rows.")
         if len(set(rows)) < len(rows):
             raise Incorrect(f"{given} you keep a row more than once.")
         negatives, positives = np.bincount(labels[rows.astype(int)], minlength=2)

@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 from ..seed import SEED
 from ..thresholds import threshold_table
 from .marking import Incorrect, as_number, expect_function, expect_number, expect_parts
-from .shared_models import FOLDS, SCORE_CASES, out_of_fold, table
+from .shared_models import FOLDS, SCORE_CASES, logistic, out_of_fold, table
 
 
 def exercise_1(answer: Any) -> None:
@@ -44,6 +44,8 @@ def exercise_3(answer: Any) -> None:
     depth, score = expect_parts(answer, "best_depth", "best_score")
     if as_number(score) > 0.9:
         raise Incorrect("That score is an accuracy, no better than flagging nothing.")
+    if as_number(depth) == 12:
+        raise Incorrect("That depth wins by judging answers at 0.5. Judge the ranking instead.")
     X, y = table("loans")
     tree, depths = DecisionTreeClassifier(random_state=SEED), {"max_depth": [1, 3, 12]}
     # Either ranking metric mends the search.
@@ -58,9 +60,12 @@ def exercise_4(answer: Any) -> None:
     y, risks = out_of_fold("diabetes")
     options = threshold_table(y, risks)
     row = options.query("recall >= 0.9").iloc[0]
+    X, _ = table("diabetes")
+    seen = threshold_table(y, logistic().fit(X, y).predict_proba(X)[:, 1]).query("recall >= 0.9")
     expect_number(
         answer,
         row.flagged / len(y),
+        (seen.flagged.min() / len(y), "Are those scores for rows that the model was fitted on?"),
         (row.precision, "That is the precision: the share of tests that find something."),
         (row.fp / len(y), "That counts only the false alarms. The people found are tested too."),
         (options.query("recall >= 0.8").flagged.min() / len(y), "That is for a floor of 80%."),

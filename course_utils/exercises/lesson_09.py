@@ -43,9 +43,10 @@ def exercise_3(answer: Any) -> None:
     loans = load_loans()
     columns = ["int_rate", "term", "inq_last_6mths", "open_il_12m"]
     after = cross_validated(logistic(), loans[columns], loans.bad)
-    gain = compare(loans.bad, after, loans.int_rate).loc["roc_auc"]
+    ap_gain, gain = (row for _, row in compare(loans.bad, after, loans.int_rate).iterrows())
+    wrong_row = (ap_gain.low, "That is from the row for average precision.")
     backwards = (-gain.high, "The difference is the wrong way round. It should be after - before.")
-    expect_number(low_end, gain.low, backwards, tolerance=0.0006, name="low end")
+    expect_number(low_end, gain.low, backwards, wrong_row, tolerance=0.0006, name="low end")
     reasons = {
         "better": "The interval still includes zero.",
         "cannot tell": "Look again at whether the interval includes zero.",

@@ -16,7 +16,9 @@ def exercise_1(answer: Any) -> None:
         odds / (1 + odds),
         (odds, "Those are the odds. Turn them into a probability."),
         (0.8 * 0.02 / 0.5, "You scaled the risk. It is the odds that scale."),
+        (0.08 / 1.08, "The prior odds are 2 to 98, not 2 to 100."),
         (0.8 * 0.02, "You multiplied two probabilities. Work with odds."),
+        tolerance=0.0006,
     )
 
 

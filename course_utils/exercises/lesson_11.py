@@ -51,10 +51,14 @@ def exercise_3(answer: Any) -> None:
     def gain(risks: Any) -> float:
         return (y_test * saving - 100)[risks * saving > 100].sum()
 
+    # Any reasonable rounding of the prevalence is right.
+    right = [gain(expit(logit(inflated) + logit(prior))) for prior in np.linspace(0.05, 0.053, 31)]
+    mended = expit(logit(inflated) + logit(y_dev.mean()))
     expect_number(
         answer,
-        gain(expit(logit(inflated) + logit(y_dev.mean()))),
+        (min(right) + max(right)) / 2,
         (gain(inflated), "That is the gain with the inflated risks."),
-        tolerance=1000,
+        ((mended * saving - 100).clip(0).sum(), "That is the expected gain, not the realised one."),
+        tolerance=np.ptp(right) / 2 + 500,
         name="gain",
     )

@@ -37,13 +37,16 @@ def exercise_3(answer: Any) -> None:
     coupons = load_coupons()
     late = coupons.query("week > 38")
 
-    def ap_with_rates_from(rows: Any) -> float:
+    early, in_campaign = coupons.query("week <= 38"), late.active_campaigns > 0
+
+    def ap_with_rates_from(rows: Any, scored: Any = in_campaign) -> float:
         rates = late.household_id.map(rows.groupby("household_id").redeemed.mean())
-        return average_precision_score(late.redeemed, rates * (late.active_campaigns > 0))
+        return average_precision_score(late.redeemed, rates * scored)
 
     expect_number(
         answer,
-        ap_with_rates_from(coupons.query("week <= 38")),
+        ap_with_rates_from(early),
+        (ap_with_rates_from(early, True), "The rate is right. Keep the factor for campaigns too."),
         (ap_with_rates_from(coupons), "Those rates still include the late rows' own labels."),
         tolerance=0.003,
         name="AP",

@@ -20,8 +20,9 @@ class Incorrect(Exception):
 
 def require_attempt(answer: object) -> None:
     parts = answer if isinstance(answer, tuple | list) else [answer]
-    if any(part is ... for part in parts):
-        raise NotAttempted
+    blanks = [part is ... for part in parts]
+    if any(blanks):
+        raise NotAttempted if all(blanks) else Incorrect("Part of the answer is still `...`.")
 
 
 def is_close(answer: Any, key: Any, tolerance: float) -> bool:
@@ -54,6 +55,8 @@ def expect_number(
             raise Incorrect(diagnosis)
     if 0 < abs(key) <= 1 and is_close(number / 100, key, tolerance):
         raise Incorrect(f"Your {name} looks like a percentage. Give it as a share of 1.")
+    if number and any(number == round(key, decimals) for decimals in (2, 3)):
+        raise Incorrect(f"Your {name} is close. Give more decimals.")
     if np.isnan(number):
         raise Incorrect(f"Your {name} is NaN. Look for a missing value or a division by zero.")
     raise Incorrect(f"Your {name}, {number:g}, is too {'high' if number > key else 'low'}.")

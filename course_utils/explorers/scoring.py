@@ -22,7 +22,7 @@ UNIT_RANGE = (-0.02, 1.02)
 
 @in_course_style
 def explore_prevalence() -> None:
-    """Make positives rarer while one simulated scorer stays the same."""
+    """Make positives rarer while one simulated model stays the same."""
     gap = math.sqrt(2) * ndtri(ROC_AUC)  # between the means of two unit normal score distributions
     recall = (np.arange(2_000) + 0.5) / 2_000
     false_alarm_rate = ndtr(ndtri(recall) - gap)
@@ -34,14 +34,14 @@ def explore_prevalence() -> None:
     figure, (left, middle, right) = panels(1, 1, 1)
     shares = np.geomspace(0.5, 0.001)
     left.plot(shares, 1 - shares, color=ACCENT, label='always "no"')
-    left.plot(shares, np.full_like(shares, accuracy), color=INK, label="scorer, fixed threshold")
+    left.plot(shares, np.full_like(shares, accuracy), color=INK, label="model, fixed threshold")
     left.set(title="Accuracy rewards silence", xscale="log", xlim=(0.6, 0.0008), ylim=UNIT_RANGE)
     left.set(xlabel="Prevalence (log scale)", ylabel="Accuracy")
     left.set_xticks([0.5, 0.1, 0.01, 0.001], ["50%", "10%", "1%", "0.1%"])
     left.minorticks_off()
     left.yaxis.set_major_formatter(PercentFormatter(1))
     left.legend(loc="lower right")
-    middle.plot(false_alarm_rate, recall, color=INK, label="simulated scorer")
+    middle.plot(false_alarm_rate, recall, color=INK, label="simulated model")
     middle.plot([0, 1], [0, 1], label="random ranking", **BASELINE)
     middle.set(title="ROC stays put", xlabel="False-alarm rate", ylabel="Recall", ylim=UNIT_RANGE)
     middle.legend(loc="lower right")
@@ -57,7 +57,7 @@ def explore_prevalence() -> None:
         curve.set_data(recall, precision(prevalence))
         chance.set_data([0, 1], [prevalence] * 2)
         return (
-            f'The scorer has {accuracy:.1%} accuracy, and always "no" has {1 - prevalence:.1%}. '
+            f'The model has {accuracy:.1%} accuracy, and always "no" has {1 - prevalence:.1%}. '
             f"ROC-AUC is {1 - false_alarm_rate.mean():.2f}. Average precision is "
             f"{precision(prevalence).mean():.2g}, where random ranking gets {prevalence:.2g}."
         )
@@ -68,9 +68,9 @@ def explore_prevalence() -> None:
         [dots, chance, curve],
         [slider("Prevalence", options, PERCENTAGES.index(3))],
         move,
-        'go from 50% to 0.1%. Where does always "no" overtake the scorer? Which curve never moves?',
+        'go from 50% to 0.1%. Where does always "no" overtake the model? Which curve never moves?',
         "Prevalence explorer: accuracy, the ROC curve and the precision-recall curve of one "
-        "simulated scorer as positives become rarer.",
+        "simulated model as positives become rarer.",
     ).show()
 
 
