@@ -11,7 +11,7 @@ test: .venv/installed  ## Unit tests, and every lesson against its stored output
 	$(PYTEST) --nbval -q
 
 notebooks: .venv/installed  ## Refresh the stored outputs (LESSONS="03 04" for some)
-	$(BIN)/python -m tools.refresh_notebooks $(LESSONS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m tools.refresh_notebooks $(LESSONS)
 
 seeds: .venv/installed  ## The lessons' assertions and exercises under five other seeds
 	for seed in 1 2 3 4 5; do COURSE_SEED=$$seed $(PYTEST) --nbval-lax -q notebooks || exit 1; done

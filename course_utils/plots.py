@@ -187,6 +187,8 @@ def plot_reliability(
     ax = _axes(ax)
     if not ax.lines:
         ax.axline((0, 0), slope=1, label="predicted = observed", **BASELINE)
+    # Both axes get the same range, so that the diagonal looks like one.
+    ax.update_datalim([[100 * max(high.max(), (expected / rows).max())] * 2])
     reach = 100 * np.abs([observed - low, high - observed])
     dots: dict[str, Any] = {"marker": "o", "markersize": 5, "linewidth": 1.2, "elinewidth": 1}
     ax.errorbar(100 * expected / rows, 100 * observed, reach, label=_as_text(label), **dots)
@@ -203,11 +205,11 @@ def plot_classes(
     if table.shape != (len(positive), 2):
         raise ValueError(f"X needs two columns and {len(positive)} rows, not shape {table.shape}.")
     check_paired(X=X, y_true=y_true)
-    points = table.to_numpy()
+    across, up = table.to_numpy().T
     ax = _axes(ax)
-    ax.scatter(*points[~positive].T, s=12, color=NEGATIVE, alpha=0.3, lw=0, label="negative")
+    ax.scatter(across[~positive], up[~positive], 12, NEGATIVE, alpha=0.3, lw=0, label="negative")
     ax.scatter(
-        *points[positive].T, s=30, color=POSITIVE, marker="^", lw=0, zorder=2, label="positive"
+        across[positive], up[positive], 30, POSITIVE, marker="^", lw=0, label="positive", zorder=2
     )
     names = table.columns if isinstance(X, pd.DataFrame) else ["Feature 1", "Feature 2"]
     ax.set(xlabel=_as_text(names[0]), ylabel=_as_text(names[1]))

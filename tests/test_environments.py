@@ -20,7 +20,8 @@ def project_pins(*extras):
     wanted = PROJECT["project"]["dependencies"] + [
         pin for extra in extras for pin in optional[extra]
     ]
-    assert len(pinned := pins("\n".join(wanted))) == len(wanted), "pin every dependency with =="
+    pinned = pins("\n".join(wanted))
+    assert len(pinned) == len(wanted), "pin every dependency with =="
     return pinned
 
 

@@ -36,7 +36,7 @@ def exercise_3(answer: Any) -> None:
     threshold, recall, verdict = expect_parts(answer, "plain_threshold", "plain_recall", "verdict")
     y, plain = out_of_fold("diabetes")
     _, weighted = out_of_fold("diabetes", class_weight="balanced")
-    fair = np.sort(plain)[-np.sum(weighted >= 0.5)]
+    fair = np.sort(plain)[-np.count_nonzero(weighted >= 0.5)]
     default = (0.5, "The plain model flags next to nobody at 0.5, so the workloads differ.")
     expect_number(threshold, fair, default, tolerance=0.0005, name="threshold")
     flagged = plain >= fair

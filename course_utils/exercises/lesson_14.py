@@ -14,7 +14,7 @@ from .shared_models import FOLDS, logistic
 def exercise_1(answer: Any) -> None:
     expect_number(
         answer,
-        np.mean([855 / 900, 45 / 90, 1 / 10]),
+        (855 / 900 + 45 / 90 + 1 / 10) / 3,
         (901 / 1000, "That is the weighted average: you gave each row a vote, not each class."),
         tolerance=0.005,
     )

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.stats import hypergeom
 
 from ..evaluation import evaluate
-from ..inputs import as_column, check_paired, labels_and_scores, resolve_threshold
+from ..inputs import as_column, as_scores, check_paired, resolve_threshold
 from ..report import Report
 from ..thresholds import ThresholdCounts, count_at_thresholds
-from ..user_files import plain_spelling
+from ..typed_names import positive_rows
 
 BALANCED, BEST_F1, CHEAPEST = "best balanced accuracy", "best F1", "cheapest"
 SMALLEST_GROUP = 5  # the counts of a smaller group would describe individual rows
@@ -49,7 +49,8 @@ def gather_evidence(
             f"miss_cost is {miss_cost!r}. Pass a number above 0: how many false alarms are as bad "
             "as one miss."
         )
-    positive, scores = labels_and_scores(y_true, y_score, _as_spelled_in(y_true, pos_label))
+    positive, scores = positive_rows(y_true, pos_label), as_scores(y_score)
+    check_paired(y_true=y_true, y_score=y_score)
     given = np.asarray(y_score)
     report = evaluate(positive, given, threshold=threshold)
     counts = count_at_thresholds(positive, scores)
@@ -61,15 +62,6 @@ def gather_evidence(
     candidates = _candidates(counts, given, miss_cost)
     name = None if pos_label is None else _short(pos_label)
     return Evidence(positive, scores.copy(), counts, report, candidates, by_group, name, miss_cost)
-
-
-def _as_spelled_in(y_true: ArrayLike, pos_label: object) -> object:
-    """Let "yes" stand for "Yes", since `load_csv` keeps only one spelling of each label."""
-    if not isinstance(pos_label, str):
-        return pos_label
-    labels = pd.unique(as_column(y_true, "y_true"))[:3]
-    alike = [label for label in labels if plain_spelling(label) == plain_spelling(pos_label)]
-    return alike[0] if len(alike) == 1 else pos_label
 
 
 def _candidates(
