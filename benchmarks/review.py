@@ -1,5 +1,6 @@
 """A file becomes a saved review: how long it takes, and how often a sound model is alarmed."""
 
+import csv
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -25,7 +26,10 @@ def simulate(rows: int, prevalence: float, gap: float, groups: int, seed: int) -
 
 
 def save_review(table: pd.DataFrame, page: Path) -> None:
-    review(table["label"], table["score"], groups=table.get("group")).save(page)
+    pos_label = "bad" if table["label"].dtype == "str" else None
+    review(table["label"], table["score"], pos_label=pos_label, groups=table.get("group")).save(
+        page
+    )
 
 
 def file_to_page(file: Path, page: Path) -> None:
@@ -36,12 +40,16 @@ def time_files(folder: Path) -> None:
     file, page = folder / "predictions.csv", folder / "review.html"
     table = simulate(1_000_000, 0.03, 1.5, 12, seed=0)
     worded = table.assign(
-        label=table["label"].map({0: "false", 1: "true"}), group="région " + table["group"].map(str)
+        label=table["label"].map({0: "good", 1: "bad"}), group="région " + table["group"].map(str)
     )
     forms = {
         "labels and scores": partial(table[["label", "score"]].to_csv, index=False),
-        "with ids and text groups": partial(worded.to_csv, index_label="id"),
+        "with ids, text labels and text groups": partial(worded.to_csv, index_label="id"),
         "the same, semicolons and decimal commas": partial(worded.to_csv, sep=";", decimal=","),
+        "the same, with text in quotes": partial(worded.to_csv, quoting=csv.QUOTE_NONNUMERIC),
+        "the same, with an empty row": partial(
+            worded.reindex([-1, *worded.index]).to_csv, index=False
+        ),
     }
     small = best_time(partial(save_review, table.head(1_000), page))
     rows = []

@@ -15,8 +15,6 @@ AP_PADDING = 0.5
 ROC_AUC_PADDING = 0.25
 DIFFERENCE_PADDING = 0.1
 
-_BLOCK_ROWS = 2**18
-
 
 def ranking_metrics(
     is_positive: NDArray[np.bool_], scores: NDArray[np.float64]
@@ -45,8 +43,8 @@ def ranking_differences(
     for name, cases in _cases(a).items():
         difference, low, high = getattr(a, name) - getattr(b, name), np.nan, np.nan
         if _has_spread(a):
-            paired = np.concatenate(_INFLUENCES[name](a))[places_a]
-            paired -= np.concatenate(_INFLUENCES[name](b))[places_b]
+            paired = np.concatenate(_INFLUENCES[name](a)).take(places_a)
+            paired -= np.concatenate(_INFLUENCES[name](b)).take(places_b)
             paired **= 2
             paired.sort()  # So that row order cannot change even the last digit of the sum.
             # A difference lies within -1 to 1: move it to 0 to 1, and the interval back.
@@ -96,11 +94,17 @@ def _count_and_place(
 ) -> tuple[ThresholdCounts, NDArray[np.intp]]:
     """Return the counts, and each row's place in the two influence arrays laid end to end."""
     counts = count_at_thresholds(is_positive, scores, merge_negatives=True)
-    negated = -counts.thresholds
-    places = len(negated) * is_positive
-    # Searching for sorted blocks stays in the cache; one argsort of ten million rows does not.
-    for start in range(0, len(scores), _BLOCK_ROWS):
-        block = -scores[start : start + _BLOCK_ROWS]
-        order = block.argsort()
-        places[start + order] += np.searchsorted(negated, block[order])
-    return counts, places
+    # Searching in order of score stays in the cache.
+    order = _nearly_sorted(scores)
+    places = np.empty_like(order)
+    places[order] = np.searchsorted(-counts.thresholds, -scores.take(order))
+    return counts, places + len(counts.thresholds) * is_positive
+
+
+def _nearly_sorted(scores: NDArray[np.float64]) -> NDArray[np.int64]:
+    """Return the rows with similar scores side by side, several times quicker than argsort."""
+    last_bits = 2 ** len(scores).bit_length() - 1
+    keys = scores.view(np.int64) & ~last_bits  # Each score's last bits make room for its row.
+    keys |= np.arange(len(scores))
+    keys.sort()
+    return keys & last_bits

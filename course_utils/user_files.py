@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import charset_normalizer
+import numpy as np
 import pandas as pd
 
 MOST_BYTES = 500_000_000
@@ -132,10 +133,8 @@ def _data_rows(text: str, separator: str, start: int, width: int) -> tuple[bytes
     text = "".join(text.split("\n", start)[start:])
     if not re.search(r"\w", text):
         raise ValueError(f"There are no rows below the header on line {start}.")
-    # Most large files have no quotes, gaps or ragged rows, which is far quicker to confirm.
-    full_row = rf"[^\s{separator}]" + f"[{separator}]".join([rf"[^\n{separator}]*+"] * width)
-    if '"' not in text and re.fullmatch(rf"(?:{full_row}\n)*+", text):
-        return text.encode(), pd.RangeIndex(text.count("\n")) + start + 1
+    if regular := _regular_rows(text.encode(), separator, width):
+        return regular[0], pd.Index(regular[1] + start + 1)
     body, numbers, done = io.StringIO(text).readlines(), [], 0
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     try:
@@ -159,6 +158,23 @@ def _data_rows(text: str, separator: str, start: int, width: int) -> tuple[bytes
             f"{body[done].strip()[:80]!r}. Close or remove the quote."
         ) from None
     return "".join(body).encode(), pd.Index(numbers, dtype=int) + start + 1
+
+
+def _regular_rows(lines: bytes, separator: str, width: int) -> tuple[bytes, np.ndarray] | None:
+    """Return the rows and their places if each line is empty or one full row, as in most files.
+
+    Looking only at the separators and quotes is far quicker than reading each line.
+    """
+    parts = re.split(rb"\n([^\w\n]*+)(?=\n)", b"\n" + lines)
+    runs, gaps = parts[::2], parts[1::2]
+    rows = b"".join(runs)[1:]
+    others = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
+    outline = rows.translate(None, others).replace(b'""', b"")
+    full_row, count = f"{separator * (width - 1)}\n".encode(), outline.count(b"\n")
+    if outline != full_row * count or b"".join(gaps).strip(f"{separator} ".encode()):
+        return None
+    gaps_above = np.repeat(np.arange(len(runs)), [run.count(b"\n") for run in runs])
+    return rows, np.arange(count) + gaps_above[:count]
 
 
 def _bare(cell: str) -> str:

@@ -205,7 +205,7 @@ def test_a_threshold_just_below_one_is_not_shown_as_one():
     assert "At threshold 0.99999:" in str(evaluate(Y, S, threshold=0.99999))
 
 
-def test_compare_is_the_same_in_one_block_of_rows_as_in_several(monkeypatch):
-    whole = compare(Y, S, np.roll(S, 3))
-    monkeypatch.setattr("course_utils.ranking._BLOCK_ROWS", 3)
-    assert compare(Y, S, np.roll(S, 3)).equals(whole)
+def test_compare_tells_apart_scores_that_differ_only_in_their_last_bit():
+    ranks = np.random.default_rng(0).permutation(200)
+    y, other = ranks % 7 == 0, np.roll(ranks, 3)
+    assert compare(y, -1 + ranks * 2.0**-53, other).equals(compare(y, ranks, other))

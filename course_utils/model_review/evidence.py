@@ -56,7 +56,8 @@ def gather_evidence(
     counts = count_at_thresholds(positive, scores)
     by_group = None
     if groups is not None:
-        names = as_column(groups, "groups")
+        # pandas can count a text column several times faster than an array of its strings.
+        names = groups if isinstance(groups, pd.Series) else as_column(groups, "groups")
         check_paired(y_true=y_true, y_score=y_score, groups=groups)
         by_group = _count_groups(names, positive, positive & (scores >= report.threshold))
     candidates = _candidates(counts, given, miss_cost)
@@ -94,7 +95,7 @@ def _fewest_digits(cleared: float, flagged: float, given: np.ndarray) -> float:
     return flagged
 
 
-def _count_groups(names: np.ndarray, positive: np.ndarray, found: np.ndarray) -> pd.DataFrame:
+def _count_groups(names: ArrayLike, positive: np.ndarray, found: np.ndarray) -> pd.DataFrame:
     """Count each group, mark those with clearly lower recall, and pool all but a few."""
     codes, distinct = pd.factorize(names, use_na_sentinel=False)
     weights = {"rows": None, "positives": positive, "found": found}
