@@ -26,10 +26,9 @@ def simulate(rows: int, prevalence: float, gap: float, groups: int, seed: int) -
 
 
 def save_review(table: pd.DataFrame, page: Path) -> None:
-    pos_label = "bad" if table["label"].dtype == "str" else None
-    review(table["label"], table["score"], pos_label=pos_label, groups=table.get("group")).save(
-        page
-    )
+    label, groups = table["label"], table.get("group")
+    pos_label = "bad" if label.dtype == "str" else None
+    review(label, table["score"], pos_label=pos_label, groups=groups).save(page)
 
 
 def file_to_page(file: Path, page: Path) -> None:

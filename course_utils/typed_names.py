@@ -19,10 +19,11 @@ def find_column(table: pd.DataFrame, name: str) -> pd.Series:
 
 def positive_rows(y_true: ArrayLike, pos_label: object = None) -> NDArray[np.bool_]:
     """Return which rows are positive. "yes" finds "Yes", as `load_csv` keeps only one spelling."""
+    labels = as_column(y_true, "y_true")
     if isinstance(pos_label, str):
-        alike = _spelled_like(pos_label, pd.unique(as_column(y_true, "y_true"))[:3])
+        alike = _spelled_like(pos_label, pd.unique(labels)[:3])
         pos_label = alike[0] if len(alike) == 1 else pos_label
-    return as_labels(y_true, pos_label)
+    return as_labels(labels, pos_label)
 
 
 def _spelled_like(name: str, candidates: pd.Index) -> list[object]:

@@ -246,7 +246,8 @@ def _tidy_labels(labels: pd.Series, written: pd.Series) -> pd.Series:
     if labels.dtype == "str":
         counts = labels.value_counts()
         commonest = {plain_spelling(text): text for text in reversed(counts.index)}
-        labels = labels.map({text: commonest[plain_spelling(text)] for text in counts.index})
+        if len(commonest) < len(counts):
+            labels = labels.map({text: commonest[plain_spelling(text)] for text in counts.index})
     counts = labels.value_counts()
     if len(counts) == 3 and counts.iloc[1] > 1:
         third = counts.index[2]

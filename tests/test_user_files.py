@@ -127,6 +127,7 @@ def test_quoted_text_survives(load, middles, separator):
         (CLEAN.replace("Z", '"Z').replace("M", '"M'), "Line 2 opens a quote"),
         (CLEAN.replace("0.25", "high"), "Line 3, column 'score': 'high'"),
         ('Title\noutcome,x,y\n1,1,"a\nb"\n\n0,2,c\n0,#REF!,d\n', "Line 7, column 'x': '#REF!'"),
+        ('outcome,x\n\n1,1\n,\n\n0,"2"\n1,3\n\n0,#REF!\n,\n', "Line 9, column 'x': '#REF!'"),
         (SEMICOLONS.replace("0.25", "0,25"), "Line 3, column 'score': '0,25'"),
         (CLEAN.replace("0.25", "25%"), "Line 3, column 'score': '25%'"),
         ("outcome;x\n1;12\n0;1.234\n", "Line 3, column 'x': '1.234' may hold decimals or"),
