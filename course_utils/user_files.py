@@ -59,7 +59,10 @@ def load_csv(path: str | Path, *, label: str) -> pd.DataFrame:
         for name, cells in sample.items()
         if any(map(CODE.fullmatch, cells)) or (not mark and "." in "".join(cells))
     }
-    table = parse(dtype=as_text, decimal=mark or ".").set_axis(line_numbers)
+    # Text that repeats is far quicker to read and tidy as categories.
+    words = parse(nrows=SAMPLE_ROWS, decimal=mark or ".").select_dtypes("str")
+    repeated = {name: "category" for name in words if len(sample[name]) < SAMPLE_ROWS / 10}
+    table = parse(dtype=as_text | repeated, decimal=mark or ".").set_axis(line_numbers)
     for name, cell in table.iloc[-1].dropna().head(1).items():
         if TOTALS.fullmatch(str(cell)) and (table[name] == cell).sum() == 1:
             _refuse(table[name].tail(1), "looks like the start of a row of totals. Delete the row.")
@@ -167,9 +170,9 @@ def _regular_rows(lines: bytes, separator: str, width: int) -> tuple[bytes, np.n
     """
     parts = re.split(rb"\n([^\w\n]*+)(?=\n)", b"\n" + lines)
     runs, gaps = parts[::2], parts[1::2]
-    rows = b"".join(runs)[1:]
+    rows = b"".join(runs)
     others = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
-    outline = rows.translate(None, others).replace(b'""', b"")
+    outline = rows.translate(None, others)[1:].replace(b'""', b"")
     full_row, count = f"{separator * (width - 1)}\n".encode(), outline.count(b"\n")
     if outline != full_row * count or b"".join(gaps).strip(f"{separator} ".encode()):
         return None
@@ -200,8 +203,8 @@ def _decimal_mark(columns: Iterable[set[str]], separator: str) -> str | None:
 
 def _tidy_text(column: pd.Series, mark: str | None) -> pd.Series:
     """Strip a column that pandas left as text, and convert it if it holds numbers."""
-    codes, distinct = column.astype(str).factorize()
-    cells = pd.Series([cell.strip() or None for cell in distinct.tolist()], dtype=str)
+    codes, distinct = column.factorize()
+    cells = pd.Series([str(cell).strip() or None for cell in distinct.tolist()], dtype=str)
     sample = cells.head(SAMPLE_ROWS).dropna().tolist()
     text = cells.reindex(codes).set_axis(column.index).rename(column.name)
     if {cell.casefold() for cell in sample} == {"true", "false"} and text.notna().all():
@@ -240,15 +243,15 @@ def _as_numbers(column: pd.Series, mark: str | None) -> pd.Series:
 
 def _tidy_labels(labels: pd.Series, written: pd.Series) -> pd.Series:
     """Give each label its commonest spelling, and refuse rows without a usable one."""
-    if labels.isna().any():
+    counts = labels.value_counts()
+    if counts.sum() < len(labels):
         blanks = written[labels.isna()].astype(str).fillna("")
         _refuse(blanks, "is no label. Fill it in, or delete the row.")
     if labels.dtype == "str":
-        counts = labels.value_counts()
         commonest = {plain_spelling(text): text for text in reversed(counts.index)}
         if len(commonest) < len(counts):
             labels = labels.map({text: commonest[plain_spelling(text)] for text in counts.index})
-    counts = labels.value_counts()
+            counts = labels.value_counts()
     if len(counts) == 3 and counts.iloc[1] > 1:
         third = counts.index[2]
         if counts.iloc[2] == 1 or plain_spelling(third) in MISSING:
