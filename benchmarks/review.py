@@ -49,6 +49,9 @@ def time_files(folder: Path) -> None:
         "the same, with an empty row": partial(
             worded.reindex([-1, *worded.index]).to_csv, index=False
         ),
+        "the same, with a comma in each group's name": partial(
+            worded.assign(group=worded["group"] + ", nord").to_csv, index_label="id"
+        ),
     }
     small = best_time(partial(save_review, table.head(1_000), page))
     rows = []
