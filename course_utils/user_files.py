@@ -204,7 +204,8 @@ def _decimal_mark(columns: Iterable[set[str]], separator: str) -> str | None:
 def _tidy_text(column: pd.Series, mark: str | None) -> pd.Series:
     """Strip a column that pandas left as text, and convert it if it holds numbers."""
     codes, distinct = column.factorize()
-    cells = pd.Series([str(cell).strip() or None for cell in distinct.tolist()], dtype=str)
+    stripped = [str(cell).replace("\xa0", " ").strip() for cell in distinct.tolist()]
+    cells = pd.Series([cell or None for cell in stripped], dtype=str)
     sample = cells.head(SAMPLE_ROWS).dropna().tolist()
     text = cells.reindex(codes).set_axis(column.index).rename(column.name)
     if {cell.casefold() for cell in sample} == {"true", "false"} and text.notna().all():

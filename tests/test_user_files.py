@@ -72,6 +72,7 @@ def test_a_short_file_keeps_its_accents(load, word, encoding):
         (["3", "NA", "", "?"], [3, None, None, None]),
         (["007", "120", ""], ["007", "120", None]),
         (["1234567890123456789", "", "1"], ["1234567890123456789", None, "1"]),
+        (["New\xa0York", "New York"], ["New York", "New York"]),
         (["NA", "None", "EU"], ["NA", "None", "EU"]),
         (["1", "2", "3+", "3+"], ["1", "2", "3+", "3+"]),
         (["TRUE ", "false", "True"], [True, False, True]),
