@@ -171,11 +171,17 @@ def _regular_rows(lines: bytes, separator: str, width: int) -> tuple[bytes, np.n
     parts = re.split(rb"\n([^\w\n]*+)(?=\n)", b"\n" + lines)
     runs, gaps = parts[::2], parts[1::2]
     rows = b"".join(runs)
-    others = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
+    marks = f'{separator}"\n'.encode()
+    others = bytes(set(range(256)) - set(marks))
     outline = rows.translate(None, others)[1:].replace(b'""', b"")
     full_row, count = f"{separator * (width - 1)}\n".encode(), outline.count(b"\n")
     if outline != full_row * count or b"".join(gaps).strip(f"{separator} ".encode()):
         return None
+    if b'"' in rows:  # pandas would read "0.2"5 as 0.25.
+        characters = np.frombuffer(rows, np.uint8)
+        closing_quotes = np.flatnonzero(characters == ord('"'))[1::2]
+        if characters[closing_quotes + 1].tobytes().strip(marks):
+            return None
     gaps_above = np.repeat(np.arange(len(runs)), [run.count(b"\n") for run in runs])
     return rows, np.arange(count) + gaps_above[:count]
 

@@ -126,6 +126,7 @@ def test_quoted_text_survives(load, middles, separator):
         (CLEAN.replace("0.9", "0,9"), "Line 2 does not fit.*It has 4"),
         (CLEAN.replace("Tromsø", '"Tromsø'), "Line 4 opens a quote"),
         (CLEAN.replace("Z", '"Z').replace("M", '"M'), "Line 2 opens a quote"),
+        (CLEAN.replace("0.25", '"0.2"5'), "Line 3 opens a quote"),
         (CLEAN.replace("0.25", "high"), "Line 3, column 'score': 'high'"),
         ('Title\noutcome,x,y\n1,1,"a\nb"\n\n0,2,c\n0,#REF!,d\n', "Line 7, column 'x': '#REF!'"),
         ('outcome,x\n\n1,1\n,\n\n0,"2"\n1,3\n\n0,#REF!\n,\n', "Line 9, column 'x': '#REF!'"),
